@@ -1,0 +1,59 @@
+//! Times irview beside its peers, and prints Markdown tables. `benches/run` sets it up.
+
+mod cold_dep;
+mod corpus;
+mod measure;
+mod peers;
+mod processes;
+mod throughput;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+use crate::corpus::Corpus;
+
+#[derive(Parser)]
+struct Arguments {
+    /// A folder with a folder of IR for each language, each holding a `large.*` file
+    #[arg(long)]
+    corpus: PathBuf,
+    /// What to measure [default: everything]
+    sections: Vec<Section>,
+    /// Time one highlight in this process: ENGINE LANGUAGE FILE
+    #[arg(long, hide = true, num_args = 3)]
+    first: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// Text to HTML and ANSI, on one core and on two
+    Speed,
+    /// The size of the HTML
+    Size,
+    /// The first highlight in a fresh process
+    First,
+    /// The command on a small file, and on 200 MB
+    Cli,
+    /// A cold `:dep`, and a cell after it
+    Dep,
+}
+
+fn main() -> Result<()> {
+    let Arguments { corpus, sections, first } = Arguments::parse();
+    if let [engine, language, file] = &first[..] {
+        return processes::print_first_highlight(engine, language, file);
+    }
+    let corpus = Corpus::read(&corpus)?;
+    for section in if sections.is_empty() { Section::value_variants() } else { &sections } {
+        match section {
+            Section::Speed => throughput::speed(&corpus)?,
+            Section::Size => throughput::size(&corpus)?,
+            Section::First => processes::first_highlight(&corpus)?,
+            Section::Cli => processes::cli(&corpus)?,
+            Section::Dep => cold_dep::run()?,
+        }
+    }
+    Ok(())
+}

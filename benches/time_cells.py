@@ -1,0 +1,15 @@
+"""Run each argument as a cell on a fresh evcxr kernel, and print the seconds that each takes."""
+
+import sys
+import time
+
+from jupyter_client.manager import run_kernel
+
+with run_kernel(kernel_name="rust") as kernel:
+    kernel.execute_interactive("()", output_hook=lambda _: None)
+    for cell in sys.argv[1:]:
+        start = time.perf_counter()
+        reply = kernel.execute_interactive(cell, output_hook=lambda _: None)
+        if reply["content"]["status"] != "ok":
+            sys.exit(f"this cell failed: {cell}")
+        print(f"{time.perf_counter() - start:.2f}")

@@ -1,0 +1,22 @@
+//! Compiles the generated parser in each language's folder.
+
+use std::{fs, io, path::Path};
+
+fn main() -> io::Result<()> {
+    let languages = Path::new("src/languages");
+    let mut parsers = Vec::new();
+    for entry in fs::read_dir(languages)? {
+        parsers.push(entry?.path().join("parser.c"));
+    }
+    parsers.retain(|parser| parser.is_file());
+    parsers.sort();
+
+    println!("cargo::rerun-if-changed={}", languages.display());
+    cc::Build::new()
+        .std("c11")
+        .include(languages)
+        .files(parsers)
+        .warnings(false)
+        .compile("irview_grammars");
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! The `irview` command: arguments and exit codes. The library does the work.
+
+mod listings;
+mod output;
+mod page;
+mod show;
+
+use std::{
+    io::{self, ErrorKind},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+use irview::Format;
+
+const EXAMPLES: &str = "\
+Examples:
+  irview module.ll
+  clang -O2 -S -emit-llvm main.c -o - | irview
+  irview --to ansi --theme monokai dump.sil | less -R
+  irview kernel.mlir -o kernel.html";
+
+/// Show compiler IR, highlighted
+#[derive(Parser)]
+#[command(name = "irview", version, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    show: show::Show,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the languages, with their aliases and file extensions
+    #[command(long_flag = "list-languages")]
+    Languages,
+    /// List the themes, with a sample of each in a terminal
+    #[command(long_flag = "list-themes")]
+    Themes,
+}
+
+/// The status for every error. 1 is left for results, as in `diff` and `grep`.
+const FAILURE: u8 = 2;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let succeeded = |()| ExitCode::SUCCESS;
+    let outcome = match arguments.command {
+        Some(Command::Languages) => listings::languages().map(succeeded),
+        Some(Command::Themes) => listings::themes().map(succeeded),
+        None => arguments.show.run(),
+    };
+    outcome.unwrap_or_else(
+        |error| if is_closed_pipe(&error) { ExitCode::SUCCESS } else { report(&error) },
+    )
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    // A message can quote a file name, control characters and all.
+    let message = irview::code("text", format_args!("irview: error: {error:#}\n"));
+    let _ = message.write(Format::Monochrome, &mut io::stderr());
+    ExitCode::from(FAILURE)
+}
+
+/// Whether the reader has seen enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(irview::Error::Write(cause)) => Some(&**cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}

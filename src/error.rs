@@ -1,0 +1,87 @@
+//! Everything that can go wrong, and the "did you mean" that goes with a misspelt name.
+
+use std::{io, sync::Arc};
+
+/// Why something could not be shown.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No built-in theme has this name.
+    #[error("unknown theme `{name}`; {}", theme_hint(near))]
+    UnknownTheme {
+        /// The name that was asked for.
+        name: String,
+        /// The closest names that exist.
+        near: Vec<String>,
+    },
+    /// A theme, or a style in one, is malformed.
+    #[error("invalid theme: {0}")]
+    InvalidTheme(String),
+    /// A user's grammar or query was rejected by tree-sitter.
+    #[error("cannot load language `{language}`: {cause}")]
+    InvalidLanguage {
+        /// The language's name.
+        language: String,
+        /// tree-sitter's complaint, with the place in the query.
+        cause: String,
+    },
+    /// The input is not text.
+    #[error("{0}")]
+    Binary(&'static str),
+    /// The input is over [`MAX_INPUT`](crate::MAX_INPUT).
+    #[error("the input is larger than the limit of 1 GiB")]
+    TooLarge,
+    /// The `Display` implementation of the value to show returned an error.
+    #[error("the value's `Display` implementation failed")]
+    Display,
+    /// Reading failed.
+    #[error("{0}")]
+    Read(Arc<io::Error>),
+    /// Writing failed.
+    #[error("cannot write the output: {0}")]
+    Write(Arc<io::Error>),
+    /// Another error, and where it arose.
+    #[error("{place}: {cause}")]
+    In {
+        /// A file name or an environment variable.
+        place: String,
+        /// What went wrong there.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    pub(crate) fn read(error: io::Error) -> Self {
+        Self::Read(error.into())
+    }
+
+    pub(crate) fn write(error: io::Error) -> Self {
+        Self::Write(error.into())
+    }
+
+    pub(crate) fn at(self, place: impl ToString) -> Self {
+        Self::In { place: place.to_string(), cause: self.into() }
+    }
+}
+
+fn theme_hint(near: &[String]) -> String {
+    did_you_mean(near).unwrap_or_else(|| {
+        "try `light`, `dark`, `ansi`, a Pygments style, or the path of a .json file".into()
+    })
+}
+
+pub(crate) fn did_you_mean(near: &[String]) -> Option<String> {
+    (!near.is_empty()).then(|| format!("did you mean `{}`?", near.join("` or `")))
+}
+
+/// Up to three of the `known` names that resemble `name`, closest first.
+pub(crate) fn near_names(name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+    let name = name.to_lowercase();
+    let mut near: Vec<_> = known
+        .into_iter()
+        .map(|known| (strsim::jaro_winkler(&name, known.as_ref()), known.as_ref().to_owned()))
+        .filter(|(likeness, _)| *likeness > 0.8)
+        .collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.into_iter().take(3).map(|(_, known)| known).collect()
+}

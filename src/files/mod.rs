@@ -1,0 +1,115 @@
+//! IR from files and streams, as people save it.
+
+mod decode;
+
+use std::{
+    fs::File,
+    io::{Read, Write},
+    iter,
+    path::Path,
+};
+
+use self::decode::Decoder;
+use crate::{
+    Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View,
+    highlight::{PIECE_BYTES, pieces},
+    languages::Detector,
+    parallel,
+};
+
+/// A view of a file, in the language that its name or else its content suggests.
+/// It reads the file as [`Source`] does.
+///
+/// ```no_run
+/// irview::cprint(irview::open("kernel.mlir"));
+/// ```
+pub fn open(path: impl AsRef<Path>) -> View {
+    Source::open(path).map_or_else(View::failed, Source::into_view)
+}
+
+/// IR that is still to be read, and can be shown as it arrives, in bounded memory.
+///
+/// It takes UTF-8, or UTF-16 with a byte-order mark. CRLF becomes LF, and colour codes are removed.
+///
+/// ```
+/// use irview::{Format, Source};
+///
+/// let mut html = Vec::new();
+/// Source::new("example", &b"ret i32 0\r\n"[..]).theme("dark")?.write(Format::Html, &mut html)?;
+/// # Ok::<(), irview::Error>(())
+/// ```
+pub struct Source<'a> {
+    decoder: Decoder<'a>,
+    language: Option<Language>,
+    theme: Option<Theme>,
+    is_small: bool,
+}
+
+impl<'a> Source<'a> {
+    /// A stream, with the name to give it in errors.
+    pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
+        Self { decoder: Decoder::new(name, reader), language: None, theme: None, is_small: false }
+    }
+
+    /// A file. Its extension may choose the language.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        let unreadable = |error| Error::read(error).at(&name);
+        let file = File::open(path).map_err(unreadable)?;
+        let metadata = file.metadata().map_err(unreadable)?;
+        if metadata.len() > MAX_INPUT as u64 {
+            return Err(Error::TooLarge.at(name));
+        }
+        let is_small = metadata.is_file() && metadata.len() <= PIECE_BYTES as u64;
+        Ok(Self { language: Language::for_path(path), is_small, ..Self::new(&name, file) })
+    }
+
+    /// Chooses the language.
+    pub fn language(self, language: impl IntoLanguage) -> Self {
+        Self { language: language.into_language().or(self.language), ..self }
+    }
+
+    /// Chooses the theme.
+    pub fn theme(self, theme: impl IntoTheme) -> Result<Self, Error> {
+        Ok(Self { theme: Some(theme.into_theme()?), ..self })
+    }
+
+    /// Reads it all.
+    pub fn into_view(self) -> View {
+        let view = match self.decoder.collect() {
+            Ok(text) => View::new(self.language, text),
+            Err(error) => View::failed(error),
+        };
+        self.theme.into_iter().fold(view, View::theme)
+    }
+
+    /// Writes each part as soon as it is read and rendered.
+    pub fn write(mut self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+        let renderer = format.renderer(self.theme.as_ref())?;
+        // A file that cannot be read fails here, before anything is written.
+        let mut head = self.decoder.next().transpose()?.unwrap_or_default();
+        let language = match (self.language, format) {
+            (Some(language), _) => language,
+            (None, Format::Text | Format::Monochrome) => Language::TEXT,
+            (None, _) => detect(&mut head, &mut self.decoder)?,
+        };
+        let head: Vec<_> = pieces(&head).map(|piece| piece.map(String::from)).collect();
+        let workers = if self.is_small { 1 } else { parallel::worker_count() };
+        renderer.write(&language, iter::chain(head, self.decoder), workers, out)
+    }
+}
+
+/// Reads on into `head` until the language is clear.
+fn detect(head: &mut String, rest: &mut Decoder) -> Result<Language, Error> {
+    let mut detector = Detector::default();
+    loop {
+        if let Some(language) = detector.read(head) {
+            return Ok(language);
+        }
+        match rest.next() {
+            Some(piece) => head.push_str(&piece?),
+            None => return Ok(detector.finish(head)),
+        }
+    }
+}

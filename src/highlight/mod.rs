@@ -1,0 +1,119 @@
+//! Turns text into scoped spans, through `tree-sitter-highlight`.
+//!
+//! The built-in grammars look at one line at a time. That keeps a broken line from spoiling
+//! the next, lets a text be cut into [`chunks`] for threads and bounded memory, and lets
+//! lines of the same [`shapes`] share one parse.
+
+mod chunks;
+mod records;
+mod shapes;
+
+use std::ops::Range;
+
+use tree_sitter_highlight::{HighlightConfiguration, HighlightEvent};
+
+pub(crate) use self::chunks::{Chunk, Chunks, PIECE_BYTES, pieces};
+use self::{records::Records, shapes::Shapes};
+use crate::{
+    languages::Enclosure,
+    scope::{Scope, Scoped, Span, push_lines},
+};
+
+/// A grammar with its compiled query.
+pub(crate) struct Grammar {
+    configuration: HighlightConfiguration,
+    /// The scope of each highlight that `configuration` reports.
+    scopes: Vec<Scope>,
+    unit: Unit,
+}
+
+/// How much text a grammar needs to see at once.
+#[derive(Clone, Copy)]
+enum Unit {
+    Line(Option<Enclosure>),
+    Document,
+}
+
+impl Grammar {
+    /// A grammar built with `languages/common.js`.
+    pub fn for_lines(
+        language: tree_sitter::Language,
+        query: &str,
+        enclosure: Option<Enclosure>,
+    ) -> Result<Self, String> {
+        Ok(Self { unit: Unit::Line(enclosure), ..Self::for_documents(language, query)? })
+    }
+
+    /// Any grammar.
+    pub fn for_documents(language: tree_sitter::Language, query: &str) -> Result<Self, String> {
+        let mut configuration = HighlightConfiguration::new(language, "", query, "", "")
+            .map_err(|error| error.to_string())?;
+        let (captures, scopes): (Vec<_>, _) = configuration
+            .names()
+            .iter()
+            .filter_map(|name| Some((name.to_string(), Scope::for_capture(name)?)))
+            .unzip();
+        configuration.configure(&captures);
+        Ok(Self { configuration, scopes, unit: Unit::Document })
+    }
+}
+
+/// One thread's highlighting state, which it keeps from chunk to chunk.
+pub(crate) struct Highlighter<'g> {
+    parser: Option<Parser<'g>>,
+    shapes: Shapes,
+    spans: Vec<Span>,
+}
+
+impl<'g> Highlighter<'g> {
+    pub fn new(grammar: Option<&'g Grammar>) -> Self {
+        let parser = grammar.map(|grammar| Parser { grammar, engine: Default::default() });
+        Self { parser, shapes: Shapes::default(), spans: Vec::new() }
+    }
+
+    pub fn highlight<'a>(&'a mut self, chunk: &'a Chunk) -> Scoped<'a> {
+        let (text, spans) = (chunk.text.as_str(), &mut self.spans);
+        spans.clear();
+        if let Some(parser) = self.parser.as_mut().filter(|_| !chunk.is_overflow) {
+            match parser.grammar.unit {
+                Unit::Line(enclosure) => {
+                    self.shapes.highlight(parser, text, Records::of_whole(text, enclosure), spans);
+                }
+                Unit::Document => parser.run(text.as_bytes(), |range, scope| {
+                    // A user's scanner could end a token inside a character.
+                    let [start, end] =
+                        [range.start, range.end].map(|i| text.floor_char_boundary(i));
+                    push_lines(spans, text, start..end, scope);
+                }),
+            }
+        }
+        Scoped { text, spans }
+    }
+}
+
+struct Parser<'g> {
+    grammar: &'g Grammar,
+    engine: tree_sitter_highlight::Highlighter,
+}
+
+impl Parser<'_> {
+    /// Reports each highlighted range of `source`, in order, with its innermost scope.
+    fn run(&mut self, source: &[u8], mut found: impl FnMut(Range<usize>, Scope)) {
+        let Grammar { configuration, scopes, .. } = self.grammar;
+        // The only errors are cancellation, which we never ask for, and an incompatible
+        // grammar, whose query would not have compiled.
+        let events = self.engine.highlight(configuration, source, None, None, |_| None);
+        let mut open = Vec::new();
+        for event in events.into_iter().flatten().flatten() {
+            match event {
+                HighlightEvent::HighlightStart(highlight) => open.push(scopes[highlight.0]),
+                HighlightEvent::HighlightEnd => drop(open.pop()),
+                HighlightEvent::Source { start, end } => {
+                    if let Some(&scope) = open.last() {
+                        found(start..end, scope);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The only layer that reads the environment or writes to standard output.
+
+mod evcxr;
+mod journal;
+
+use std::{
+    collections::BTreeSet,
+    env,
+    io::{self, IsTerminal, Write},
+    sync::{Mutex, PoisonError},
+};
+
+use crate::{
+    Error, Format, Theme, View,
+    render::{ColorDepth, Renderer, visible},
+};
+
+const THEME_VARIABLE: &str = "IRVIEW_THEME";
+
+/// Shows `view` now, in the form that suits where we are running.
+pub(crate) fn show(view: &View) {
+    // A failure to write means that nobody is listening, and so there is nobody to tell.
+    let _ = match evcxr::Frontend::detect() {
+        Some(frontend) => frontend.show(view),
+        None => print(view, Format::for_stdout(), &mut io::stdout().lock()),
+    };
+}
+
+/// Writes the view, or its error, and ends the last line.
+fn print(view: &View, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+    let view = view.or_its_error(format);
+    view.write(format, out)?;
+    if !view.text().ends_with('\n') {
+        writeln!(out).map_err(Error::write)?;
+    }
+    out.flush().map_err(Error::write)
+}
+
+/// Prints `message` to standard error, unless it was printed before.
+pub(crate) fn warn_once(message: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let line = format!("irview: warning: {}\n", visible(&message));
+    if GIVEN.lock().unwrap_or_else(PoisonError::into_inner).insert(message) {
+        let _ = io::stderr().write_all(line.as_bytes());
+    }
+}
+
+impl Format {
+    /// What standard output wants: colour in a terminal, the plain text in a pipe.
+    /// Honours `NO_COLOR`, `CLICOLOR_FORCE`, `CLICOLOR` and `TERM=dumb`.
+    pub fn for_stdout() -> Self {
+        Self::for_stream(io::stdout().is_terminal())
+    }
+
+    fn for_stream(is_terminal: bool) -> Self {
+        let is_forced = env::var_os("CLICOLOR_FORCE").is_some_and(|on| !on.is_empty() && on != "0");
+        let is_able = || {
+            anstyle_query::clicolor() != Some(false)
+                && env::var_os("TERM").is_none_or(|term| term != "dumb")
+                && anstyle_query::windows::enable_ansi_colors() != Some(false)
+        };
+        if !anstyle_query::no_color() && (is_forced || is_terminal && is_able()) {
+            Self::Ansi
+        } else if is_terminal {
+            Self::Monochrome
+        } else {
+            Self::Text
+        }
+    }
+
+    /// Settles the theme and the colour depth, from the environment where none was `chosen`.
+    pub(crate) fn renderer(self, chosen: Option<&Theme>) -> Result<Renderer, Error> {
+        let theme = |default| match (chosen, env::var(THEME_VARIABLE)) {
+            (Some(theme), _) => Ok(theme.clone()),
+            (None, Ok(choice)) if !choice.is_empty() => {
+                Theme::load(&choice).map_err(|error| error.at(THEME_VARIABLE))
+            }
+            _ => Theme::named(default),
+        };
+        Ok(match self {
+            Self::Html => Renderer::html(&theme("notebook")?),
+            Self::Ansi => Renderer::ansi(&theme("ansi")?, color_depth()),
+            Self::Monochrome => Renderer::ansi(&Theme::default(), ColorDepth::Sixteen),
+            Self::Text => Renderer::Text,
+            Self::Spans => Renderer::Spans,
+        })
+    }
+}
+
+fn color_depth() -> ColorDepth {
+    let term = env::var("TERM").unwrap_or_default();
+    let has_sixteen = ["ansi", "linux", "rxvt", "screen", "xterm", "xterm-color"].contains(&&*term)
+        || term.starts_with("vt")
+        || term.ends_with("-16color");
+    if anstyle_query::truecolor() || term.ends_with("-direct") {
+        ColorDepth::True
+    } else if has_sixteen {
+        ColorDepth::Sixteen
+    } else {
+        ColorDepth::Indexed
+    }
+}

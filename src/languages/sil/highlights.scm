@@ -1,0 +1,13 @@
+(comment) @comment
+(string) @string
+[(number) (position)] @number
+(constant) @constant.builtin
+(value) @variable
+(global) @function
+(block) @label
+(member) @property
+(type) @type
+(type_definition) @type.definition
+[(opcode) (keyword) (entity) (func) (nominal) (accessor) (successor)] @keyword
+[(attribute) (at_name) (option)] @attribute
+(debug_field) @attribute.metadata

@@ -1,0 +1,52 @@
+//! Shows compiler IR to people: as inline-styled HTML in an [evcxr] notebook, as ANSI colour in
+//! a terminal, and as plain text in a pipe.
+//!
+//! ```
+//! // As the last expression of a cell, a view displays itself.
+//! let view = irview::code("llvm", "%sum = add nsw i32 %a, 1");
+//!
+//! // `cprint` displays now, wherever it runs. It detects the language of a plain string.
+//! irview::cprint(view.clone().theme("monokai"));
+//! irview::cprint("%1 = arith.addi %0, %0 : i32");
+//!
+//! assert!(view.to_html().starts_with("<pre"));
+//! assert_eq!(view.to_string(), "%sum = add nsw i32 %a, 1");
+//! ```
+//!
+//! Implement [`IrDisplay`] to show your own types. [`Language`] lists the languages and takes
+//! your own grammar; [`Theme`] does the same for colours. The `files` feature adds `open` and
+//! `Source`, which read files and streams.
+//!
+//! [evcxr]: https://github.com/evcxr/evcxr
+
+#![warn(missing_docs)]
+
+mod bundle;
+mod display;
+mod error;
+#[cfg(feature = "files")]
+mod files;
+mod highlight;
+mod host;
+mod languages;
+mod parallel;
+mod render;
+mod scope;
+mod theme;
+mod view;
+
+#[cfg(feature = "files")]
+pub use files::{Source, open};
+
+pub use crate::{
+    display::{IrDisplay, Printable, cprint},
+    error::Error,
+    languages::Language,
+    render::Format,
+    scope::Scope,
+    theme::{IntoTheme, Theme},
+    view::{IntoLanguage, View, code},
+};
+
+/// The largest input, in bytes. A larger one is refused.
+pub const MAX_INPUT: usize = 1 << 30;

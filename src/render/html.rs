@@ -1,0 +1,66 @@
+//! HTML with inline styles, which are all that an untrusted notebook keeps.
+//!
+//! All text goes inside a `<pre>`, because MathJax rewrites `$…$` elsewhere.
+
+use anstyle::{Color, Effects, RgbColor, Style};
+
+use super::{
+    paint::{Painter, Tag},
+    visible,
+};
+use crate::{Theme, theme::to_rgb};
+
+/// Undoes JupyterLab's wrapping and margins.
+const LISTING: &str = "margin:4px 0;white-space:pre;overflow-x:auto;line-height:1.35";
+const NOTICE: &str = "margin:4px 0;white-space:pre-wrap;background-color:transparent";
+
+pub(super) fn painter(theme: &Theme) -> Painter {
+    let canvas = theme.canvas();
+    let mut css = vec![LISTING.into()];
+    css.extend(colors(canvas));
+    css.push(match canvas.get_bg_color() {
+        Some(_) => "padding:8px".into(),
+        None => "background-color:transparent".into(),
+    });
+    // A browser drops a line break that comes straight after `<pre>`.
+    let open = format!(r#"<pre class="irview" style="{}"><span></span>"#, css.join(";"));
+    Painter::new(theme, Tag { open, close: "</pre>" }, tag, true)
+}
+
+/// A message of our own, in a colour that reads on light and dark.
+pub(crate) fn notice(message: &str) -> String {
+    let style = format!("{NOTICE};color:#c56300");
+    maud::html! { pre.irview-notice style=(style) { (visible(message)) } }.into_string()
+}
+
+/// `<b>` and `<i>` are much shorter than the CSS that does the same.
+fn tag(style: Style) -> Tag {
+    let has = |effect| style.get_effects().contains(effect);
+    let (name, close) = match (has(Effects::BOLD), has(Effects::ITALIC)) {
+        (true, _) => ("b", "</b>"),
+        (false, true) => ("i", "</i>"),
+        (false, false) => ("span", "</span>"),
+    };
+    let mut css: Vec<_> = colors(style).collect();
+    if has(Effects::BOLD | Effects::ITALIC) {
+        css.push("font-style:italic".into());
+    }
+    if has(Effects::UNDERLINE) {
+        css.push("text-decoration:underline".into());
+    }
+    let open = match css.join(";").as_str() {
+        "" => format!("<{name}>"),
+        css => format!(r#"<{name} style="{css}">"#),
+    };
+    Tag { open, close }
+}
+
+fn colors(style: Style) -> impl Iterator<Item = String> {
+    let declare = |property, color: Option<Color>| {
+        let RgbColor(r, g, b) = to_rgb(color?);
+        Some(format!("{property}:#{r:02x}{g:02x}{b:02x}"))
+    };
+    [declare("color", style.get_fg_color()), declare("background-color", style.get_bg_color())]
+        .into_iter()
+        .flatten()
+}
