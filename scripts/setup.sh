@@ -31,7 +31,8 @@ need_python() {
         has python3 || die "please install Python 3.10 or later"
         say "Installing Jupyter into $venv"
         python3 -m venv "$venv"
-        "$venv/bin/python" -m pip install --disable-pip-version-check -r "$root/scripts/$1" >&2
+        "$venv/bin/python" -m pip install --disable-pip-version-check -r "$root/scripts/$1" |
+            sed "/^Requirement already/d" >&2
         touch "$stamp"
     fi
     export PATH=$venv/bin:$PATH

@@ -6,7 +6,7 @@ const STYLE: &str = "\
 :root{color-scheme:light dark}\
 body{margin:1rem}\
 h2{margin:1.5rem 0 .5rem;font:600 1rem system-ui,sans-serif}\
-pre{font-family:ui-monospace,Menlo,Consolas,monospace;font-size:13px}";
+pre{font-size:13px}";
 
 /// What goes before the content, and what goes after.
 pub fn shell(title: &str) -> (String, String) {

@@ -5,8 +5,8 @@ use std::{iter, mem};
 use super::{Grammar, Unit, records::Records};
 use crate::Error;
 
-/// The size to feed text in. It gives chunks that fit in a core's cache along with their spans.
-pub(crate) const PIECE_BYTES: usize = 64 << 10;
+/// The size to feed text in. Its chunks fit in a core's cache, and keep two cores busy on 50 KB.
+pub(crate) const PIECE_BYTES: usize = 16 << 10;
 
 /// How much of one line is highlighted. A syntax tree takes many times the memory of its text,
 /// and nobody reads that far along a line.

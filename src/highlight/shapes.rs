@@ -174,3 +174,43 @@ const STAND_INS: [(u8, u8); 256] = {
     }
     table
 };
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use crate::{
+        Language,
+        highlight::{Chunk, Highlighter},
+    };
+
+    /// Bits of tokens from every language, dense in the digits and spaces that shapes cut.
+    const LINES: &str = "((i|f|bf|x|bb|0x|e|E|M|_fp|T\\.int|loc |scope |label|[0-9]{1,4}| {1,3}\
+                         |[-+%@$#!^:=.,;\"'<>()\\[\\]{}\\\\\n\té]){0,12}\n){1,8}";
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default()
+        })]
+
+        /// The rules in `common.js` hold: parsing the text itself gives the same spans, and no error.
+        #[test]
+        fn shapes_change_no_span(text in LINES.prop_filter("one line each", |t| !t.contains("\"\"\""))) {
+            let chunk = Chunk { text, is_overflow: false };
+            for language in Language::all().filter(|language| language.grammar().is_some()) {
+                let mut highlighter = Highlighter::new(language.grammar());
+                let spans = highlighter.highlight(&chunk).spans.iter();
+                let from_shapes: Vec<_> = spans.map(|span| (span.range(), span.scope)).collect();
+
+                let parser = highlighter.parser.as_mut().unwrap();
+                let mut direct = Vec::new();
+                for line in chunk.text.split_inclusive('\n') {
+                    let at = line.as_ptr().addr() - chunk.text.as_ptr().addr();
+                    parser.run(line.as_bytes(), |r, scope| direct.push((at + r.start..at + r.end, scope)));
+                    prop_assert!(!parser.engine.parser.parse(line, None).unwrap().root_node().has_error());
+                }
+                prop_assert_eq!(from_shapes, direct, "{:?}", language);
+            }
+        }
+    }
+}

@@ -15,6 +15,9 @@ export const re = (parts, ...inner) =>
 /** A string in double quotes. One that is left open ends with its line. */
 export const quoted = /"([^"\\\r\n]|\\[^\r\n])*"?/;
 
+const literal = (pattern) =>
+  typeof pattern === "string" ? new RegExp(pattern.replace(/\W/g, "\\$&")) : pattern;
+
 export const decimal = /\d+(\.\d*)?([eE][-+]?\d+)?/;
 
 export const lineComment = (opener) => re`${opener}[^\r\n]*`;
@@ -38,8 +41,9 @@ export const stay = {};
  * - `tokens`: the longest match wins, then the first listed. A name that starts with `_` is
  *   left out of the tree.
  * - `states`: for each state, what a token does there. A line begins in `start`. A token that
- *   a state does not list, or that names no next state, leads to `rest`. States form no cycle
- *   except through `rest`, so that the tree stays shallow however long the line is.
+ *   names no next state leads to `rest`, and so does one that is not listed, unless the state
+ *   has `otherwise: stay`. States form no cycle except through `rest`, so that the tree stays
+ *   shallow however long the line is.
  * - `heads`: line openings that need to look ahead, as ordinary rules. They win over `start`.
  *
  * Every token is also an "extra", which tree-sitter shifts without a reduction. So in `rest`,
@@ -54,9 +58,10 @@ export function lineGrammar({ name, plain, tokens, states, heads = () => [] }) {
     return next ? seq(node, optional($[`_in_${next}`])) : node;
   };
   const state = (name) => ($) => {
-    const moves = states[name];
-    const taken = Object.keys(name === "rest" ? moves : tokens).filter((t) => moves[t] !== stay);
-    return prec.right(choice(...taken.map((token) => step($, token, moves[token] ?? {}))));
+    const { otherwise = name === "rest" ? stay : {}, ...moves } = states[name];
+    const all = Object.keys(tokens).map((token) => [token, moves[token] ?? otherwise]);
+    const taken = all.filter(([, move]) => move !== stay);
+    return prec.right(choice(...taken.map(([token, move]) => step($, token, move))));
   };
 
   const rules = {
@@ -66,7 +71,8 @@ export function lineGrammar({ name, plain, tokens, states, heads = () => [] }) {
     _newline: () => /[\r\n]/,
   };
   for (const name of Object.keys(states)) rules[`_in_${name}`] = state(name);
-  for (const [name, pattern] of Object.entries(tokens)) rules[name] = () => pattern;
+  // As a string, a hidden token would become a rule of its own, and cost a reduction.
+  for (const [name, pattern] of Object.entries(tokens)) rules[name] = () => literal(pattern);
 
   return grammar({
     // The prefix keeps our symbols apart from those of published grammars in the same program.

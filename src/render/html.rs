@@ -10,18 +10,15 @@ use super::{
 };
 use crate::{Theme, theme::to_rgb};
 
-/// Undoes JupyterLab's wrapping and margins.
-const LISTING: &str = "margin:4px 0;white-space:pre;overflow-x:auto;line-height:1.35";
-const NOTICE: &str = "margin:4px 0;white-space:pre-wrap;background-color:transparent";
+/// Undoes JupyterLab's margins, and the proportional font that nbconvert gives `<pre>`.
+const BOX: &str =
+    "margin:0 0 4px;padding:6px 8px;font-family:Menlo,Consolas,monospace;line-height:1.35";
 
 pub(super) fn painter(theme: &Theme) -> Painter {
     let canvas = theme.canvas();
-    let mut css = vec![LISTING.into()];
+    let mut css = vec![format!("{BOX};white-space:pre;overflow-x:auto")];
     css.extend(colors(canvas));
-    css.push(match canvas.get_bg_color() {
-        Some(_) => "padding:8px".into(),
-        None => "background-color:transparent".into(),
-    });
+    css.extend(canvas.get_bg_color().is_none().then(|| "background:none".into()));
     // A browser drops a line break that comes straight after `<pre>`.
     let open = format!(r#"<pre class="irview" style="{}"><span></span>"#, css.join(";"));
     Painter::new(theme, Tag { open, close: "</pre>" }, tag, true)
@@ -29,7 +26,7 @@ pub(super) fn painter(theme: &Theme) -> Painter {
 
 /// A message of our own, in a colour that reads on light and dark.
 pub(crate) fn notice(message: &str) -> String {
-    let style = format!("{NOTICE};color:#c56300");
+    let style = format!("{BOX};white-space:pre-wrap;color:#c56300");
     maud::html! { pre.irview-notice style=(style) { (visible(message)) } }.into_string()
 }
 

@@ -36,7 +36,9 @@ fn is_instruction(operation: &str) -> bool {
     opcode.starts_with(|c: char| c.is_ascii_lowercase())
         && !opcode.contains('.')
         && operands.starts_with(' ')
-        && !operands.contains(" : ")
+        // These belong to MLIR, SIL, Cranelift and WebAssembly.
+        && !contains_any(operands, &[" : ", " -> ", " = ", " @ "])
+        && opcode != "function"
         && (contains_any(operands, &[" %", " @", ", align "])
             || ["ret", "alloca"].contains(&opcode))
         && words.any(is_type)

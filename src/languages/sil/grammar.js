@@ -14,20 +14,20 @@ const declaration = { func: then("function_name"), nominal: then("type_name") };
 
 export default lineGrammar({
   name: "sil",
-  plain: /[,()<>\]{}*?&~.]/,
+  plain: /[,()<>\]{}*?&~.:]/,
   tokens: {
     comment: re`${lineComment(/\/\//)}|${blockComment}`,
     string: quoted,
     number: re`-?${decimal}|0x[0-9a-fA-F]+`,
-    // A line and a column, as in `loc "main.swift":3:7`.
-    position: /:\d+:\d+/,
-    value: /%\w+/,
+    // loc "main.swift":3:7, scope 2
+    location: re`loc +(\* +)?"[^"\r\n]*":\d+:\d+(, +scope +\d+)?|scope +\d+`,
+    value: /%\$?\w+/,
     block: /bb\d+/,
     global: /@[\w.]*\$[\w$.]*/,
-    // The attributes that can follow a colon in a Swift declaration.
+    // The attributes that a table's entry can hold, in the type before its function.
     attribute: re`@${words(`
-      escaping autoclosure convention Sendable MainActor unchecked retroactive preconcurrency
-      isolated differentiable`)}`,
+      escaping autoclosure convention Sendable MainActor isolated differentiable noDerivative
+      dynamic_self _opaqueReturnTypeOf`)}`,
     at_name: re`@${name}`,
     // [take] or [_semantics "array.count"]
     option: /\[[a-z_]([^\[\]"%$\r\n]|"[^"\r\n]*")*\]/,
@@ -36,11 +36,12 @@ export default lineGrammar({
     type: re`\$\*?(${name}(\.${name})*)?|${typeName}(\.${typeName})*`,
     constant: words("undef true false nil"),
     entity: words("sil sil_global"),
+    _method: "method",
     func: "func",
     nominal: words("class struct enum protocol extension actor typealias associatedtype"),
     accessor: words("getter setter parent"),
     successor: words("normal error resume unwind"),
-    debug_field: words("loc scope name argno"),
+    debug_field: words("name argno"),
     keyword: words(`
       import let var init deinit subscript case default where for in to from on of as with
       any some each repeat inout throws rethrows async get set module
@@ -48,11 +49,10 @@ export default lineGrammar({
       static final override mutating required convenience indirect`),
     word: name,
     _equals: "=",
-    _colon: ":",
   },
   // Hand-written SIL names its blocks: `exit:` and `loop(%i : $Int):`.
   heads: ($) => [
-    seq(alias(choice($.word, $.successor), $.block), choice($._colon, token.immediate("("))),
+    seq(alias(choice($.word, $.successor), $.block), token.immediate(/[:(]/)),
   ],
   states: {
     start: {
@@ -60,6 +60,8 @@ export default lineGrammar({
       ...declaration,
       entity: then("entity"),
       value: then("results"),
+      member: then("table_entry"),
+      _method: as("keyword", "table_entry"),
       _equals: then("definition"),
     },
     results: { value: stay, _equals: then("definition") },
@@ -67,8 +69,10 @@ export default lineGrammar({
     definition: operation,
     operand: { ...symbol, option: stay },
     // sil hidden [ossa] [_semantics "array.count"] @name
-    entity: { ...symbol, keyword: stay, word: stay, option: stay },
-    rest: { ...declaration, accessor: then("symbol"), _colon: then("symbol") },
+    entity: { ...symbol, otherwise: stay },
+    // #Dog.bark: (Dog) -> () -> () : @name
+    table_entry: { ...symbol, otherwise: stay },
+    rest: { ...declaration, accessor: then("symbol") },
     symbol,
     function_name: { word: as("global"), keyword: as("global") },
     type_name: { type: as("type_definition") },

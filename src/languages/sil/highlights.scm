@@ -1,6 +1,6 @@
 (comment) @comment
 (string) @string
-[(number) (position)] @number
+(number) @number
 (constant) @constant.builtin
 (value) @variable
 (global) @function
@@ -10,4 +10,4 @@
 (type_definition) @type.definition
 [(opcode) (keyword) (entity) (func) (nominal) (accessor) (successor)] @keyword
 [(attribute) (at_name) (option)] @attribute
-(debug_field) @attribute.metadata
+[(location) (debug_field)] @attribute.metadata

@@ -30,7 +30,11 @@ fn evidence(line: &str) -> Evidence {
 fn is_instruction(opcode: &str, operands: &str) -> bool {
     let operand = operands.strip_prefix(' ').unwrap_or_default();
     let is_sil_operand = match operand.as_bytes() {
-        [b'$', next, ..] => next.is_ascii_uppercase() || b"*@({".contains(next),
+        // WebAssembly has `block $B0` and `br_if $L1`.
+        [b'$', next, ..] => {
+            (next.is_ascii_uppercase() || b"*@({".contains(next))
+                && !starts_with_any(opcode, &["block", "br", "call", "if", "loop"])
+        }
         [b'[', ..] => operand.contains("] %"),
         [b'%', ..] => opcode.contains('_') || ["apply", "load", "store"].contains(&opcode),
         _ => opcode == "br" && is_numbered(split_name(operand).0, "bb"),

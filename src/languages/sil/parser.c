@@ -12,25 +12,25 @@
 #endif
 
 #define LANGUAGE_VERSION 15
-#define STATE_COUNT 49
-#define LARGE_STATE_COUNT 47
-#define SYMBOL_COUNT 42
+#define STATE_COUNT 40
+#define LARGE_STATE_COUNT 40
+#define SYMBOL_COUNT 41
 #define ALIAS_COUNT 2
 #define TOKEN_COUNT 27
 #define EXTERNAL_TOKEN_COUNT 0
 #define FIELD_COUNT 0
 #define MAX_ALIAS_SEQUENCE_LENGTH 4
 #define MAX_RESERVED_WORD_SET_SIZE 0
-#define PRODUCTION_ID_COUNT 5
+#define PRODUCTION_ID_COUNT 6
 #define SUPERTYPE_COUNT 0
 
 enum ts_symbol_identifiers {
-  anon_sym_LPAREN = 1,
+  aux_sym__head_token1 = 1,
   sym__newline = 2,
   sym_comment = 3,
   sym_string = 4,
   sym_number = 5,
-  sym_position = 6,
+  sym_location = 6,
   sym_value = 7,
   sym_block = 8,
   sym_global = 9,
@@ -41,15 +41,15 @@ enum ts_symbol_identifiers {
   sym_type = 14,
   sym_constant = 15,
   sym_entity = 16,
-  sym_func = 17,
-  sym_nominal = 18,
-  sym_accessor = 19,
-  sym_successor = 20,
-  sym_debug_field = 21,
-  sym_keyword = 22,
-  sym_word = 23,
-  anon_sym_EQ = 24,
-  anon_sym_COLON = 25,
+  sym__method = 17,
+  sym_func = 18,
+  sym_nominal = 19,
+  sym_accessor = 20,
+  sym_successor = 21,
+  sym_debug_field = 22,
+  sym_keyword = 23,
+  sym_word = 24,
+  sym__equals = 25,
   sym__other = 26,
   sym_source = 27,
   sym__line = 28,
@@ -58,26 +58,25 @@ enum ts_symbol_identifiers {
   sym__in_definition = 31,
   sym__in_operand = 32,
   sym__in_entity = 33,
-  sym__in_rest = 34,
-  sym__in_symbol = 35,
-  sym__in_function_name = 36,
-  sym__in_type_name = 37,
-  sym__equals = 38,
-  sym__colon = 39,
-  aux_sym_source_repeat1 = 40,
-  aux_sym__line_repeat1 = 41,
-  alias_sym_opcode = 42,
-  alias_sym_type_definition = 43,
+  sym__in_table_entry = 34,
+  sym__in_rest = 35,
+  sym__in_symbol = 36,
+  sym__in_function_name = 37,
+  sym__in_type_name = 38,
+  aux_sym_source_repeat1 = 39,
+  aux_sym__line_repeat1 = 40,
+  alias_sym_opcode = 41,
+  alias_sym_type_definition = 42,
 };
 
 static const char * const ts_symbol_names[] = {
   [ts_builtin_sym_end] = "end",
-  [anon_sym_LPAREN] = "(",
+  [aux_sym__head_token1] = "_head_token1",
   [sym__newline] = "_newline",
   [sym_comment] = "comment",
   [sym_string] = "string",
   [sym_number] = "number",
-  [sym_position] = "position",
+  [sym_location] = "location",
   [sym_value] = "value",
   [sym_block] = "block",
   [sym_global] = "global",
@@ -88,6 +87,7 @@ static const char * const ts_symbol_names[] = {
   [sym_type] = "type",
   [sym_constant] = "constant",
   [sym_entity] = "entity",
+  [sym__method] = "_method",
   [sym_func] = "func",
   [sym_nominal] = "nominal",
   [sym_accessor] = "accessor",
@@ -95,8 +95,7 @@ static const char * const ts_symbol_names[] = {
   [sym_debug_field] = "debug_field",
   [sym_keyword] = "keyword",
   [sym_word] = "word",
-  [anon_sym_EQ] = "=",
-  [anon_sym_COLON] = ":",
+  [sym__equals] = "_equals",
   [sym__other] = "_other",
   [sym_source] = "source",
   [sym__line] = "_line",
@@ -105,12 +104,11 @@ static const char * const ts_symbol_names[] = {
   [sym__in_definition] = "_in_definition",
   [sym__in_operand] = "_in_operand",
   [sym__in_entity] = "_in_entity",
+  [sym__in_table_entry] = "_in_table_entry",
   [sym__in_rest] = "_in_rest",
   [sym__in_symbol] = "_in_symbol",
   [sym__in_function_name] = "_in_function_name",
   [sym__in_type_name] = "_in_type_name",
-  [sym__equals] = "_equals",
-  [sym__colon] = "_colon",
   [aux_sym_source_repeat1] = "source_repeat1",
   [aux_sym__line_repeat1] = "_line_repeat1",
   [alias_sym_opcode] = "opcode",
@@ -119,12 +117,12 @@ static const char * const ts_symbol_names[] = {
 
 static const TSSymbol ts_symbol_map[] = {
   [ts_builtin_sym_end] = ts_builtin_sym_end,
-  [anon_sym_LPAREN] = anon_sym_LPAREN,
+  [aux_sym__head_token1] = aux_sym__head_token1,
   [sym__newline] = sym__newline,
   [sym_comment] = sym_comment,
   [sym_string] = sym_string,
   [sym_number] = sym_number,
-  [sym_position] = sym_position,
+  [sym_location] = sym_location,
   [sym_value] = sym_value,
   [sym_block] = sym_block,
   [sym_global] = sym_global,
@@ -135,6 +133,7 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_type] = sym_type,
   [sym_constant] = sym_constant,
   [sym_entity] = sym_entity,
+  [sym__method] = sym__method,
   [sym_func] = sym_func,
   [sym_nominal] = sym_nominal,
   [sym_accessor] = sym_accessor,
@@ -142,8 +141,7 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_debug_field] = sym_debug_field,
   [sym_keyword] = sym_keyword,
   [sym_word] = sym_word,
-  [anon_sym_EQ] = anon_sym_EQ,
-  [anon_sym_COLON] = anon_sym_COLON,
+  [sym__equals] = sym__equals,
   [sym__other] = sym__other,
   [sym_source] = sym_source,
   [sym__line] = sym__line,
@@ -152,12 +150,11 @@ static const TSSymbol ts_symbol_map[] = {
   [sym__in_definition] = sym__in_definition,
   [sym__in_operand] = sym__in_operand,
   [sym__in_entity] = sym__in_entity,
+  [sym__in_table_entry] = sym__in_table_entry,
   [sym__in_rest] = sym__in_rest,
   [sym__in_symbol] = sym__in_symbol,
   [sym__in_function_name] = sym__in_function_name,
   [sym__in_type_name] = sym__in_type_name,
-  [sym__equals] = sym__equals,
-  [sym__colon] = sym__colon,
   [aux_sym_source_repeat1] = aux_sym_source_repeat1,
   [aux_sym__line_repeat1] = aux_sym__line_repeat1,
   [alias_sym_opcode] = alias_sym_opcode,
@@ -169,8 +166,8 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = false,
     .named = true,
   },
-  [anon_sym_LPAREN] = {
-    .visible = true,
+  [aux_sym__head_token1] = {
+    .visible = false,
     .named = false,
   },
   [sym__newline] = {
@@ -189,7 +186,7 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
-  [sym_position] = {
+  [sym_location] = {
     .visible = true,
     .named = true,
   },
@@ -233,6 +230,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
+  [sym__method] = {
+    .visible = false,
+    .named = true,
+  },
   [sym_func] = {
     .visible = true,
     .named = true,
@@ -261,13 +262,9 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
-  [anon_sym_EQ] = {
-    .visible = true,
-    .named = false,
-  },
-  [anon_sym_COLON] = {
-    .visible = true,
-    .named = false,
+  [sym__equals] = {
+    .visible = false,
+    .named = true,
   },
   [sym__other] = {
     .visible = false,
@@ -301,6 +298,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = false,
     .named = true,
   },
+  [sym__in_table_entry] = {
+    .visible = false,
+    .named = true,
+  },
   [sym__in_rest] = {
     .visible = false,
     .named = true,
@@ -314,14 +315,6 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .named = true,
   },
   [sym__in_type_name] = {
-    .visible = false,
-    .named = true,
-  },
-  [sym__equals] = {
-    .visible = false,
-    .named = true,
-  },
-  [sym__colon] = {
     .visible = false,
     .named = true,
   },
@@ -346,15 +339,18 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
 static const TSSymbol ts_alias_sequences[PRODUCTION_ID_COUNT][MAX_ALIAS_SEQUENCE_LENGTH] = {
   [0] = {0},
   [1] = {
-    [0] = alias_sym_opcode,
+    [0] = sym_keyword,
   },
   [2] = {
-    [0] = sym_global,
+    [0] = alias_sym_opcode,
   },
   [3] = {
-    [0] = alias_sym_type_definition,
+    [0] = sym_global,
   },
   [4] = {
+    [0] = alias_sym_type_definition,
+  },
+  [5] = {
     [0] = sym_block,
   },
 };
@@ -404,20 +400,11 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [37] = 37,
   [38] = 38,
   [39] = 39,
-  [40] = 40,
-  [41] = 41,
-  [42] = 42,
-  [43] = 43,
-  [44] = 44,
-  [45] = 43,
-  [46] = 44,
-  [47] = 43,
-  [48] = 44,
 };
 
 static const TSCharacterRange extras_character_set_1[] = {
-  {'\t', '\t'}, {' ', ' '}, {'&', '&'}, {'(', '*'}, {',', ','}, {'.', '.'}, {'<', '<'}, {'>', '?'},
-  {']', ']'}, {'{', '{'}, {'}', '~'}, {0xfeff, 0xfeff},
+  {'\t', '\t'}, {' ', ' '}, {'&', '&'}, {'(', '*'}, {',', ','}, {'.', '.'}, {':', ':'}, {'<', '<'},
+  {'>', '?'}, {']', ']'}, {'{', '{'}, {'}', '~'}, {0xfeff, 0xfeff},
 };
 
 static bool ts_lex(TSLexer *lexer, TSStateId state) {
@@ -425,2213 +412,2340 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(17);
+      if (eof) ADVANCE(32);
       ADVANCE_MAP(
-        '"', 25,
-        '#', 367,
-        '$', 132,
-        '%', 372,
-        '(', 18,
-        '-', 370,
-        '/', 369,
-        '0', 26,
-        ':', 365,
-        '=', 364,
-        '@', 368,
-        '[', 371,
-        '_', 149,
-        'a', 175,
-        'b', 171,
-        'c', 151,
-        'd', 198,
-        'e', 152,
-        'f', 153,
-        'g', 208,
-        'h', 236,
-        'i', 266,
-        'l', 210,
-        'm', 290,
-        'n', 154,
-        'o', 355,
-        'p', 155,
-        'r', 200,
-        's', 182,
-        't', 233,
-        'u', 273,
-        'v', 157,
-        'w', 235,
-        '\n', 19,
-        '\r', 19,
+        '"', 40,
+        '#', 399,
+        '$', 157,
+        '%', 400,
+        '-', 403,
+        '/', 402,
+        '0', 41,
+        '=', 397,
+        '@', 401,
+        '[', 404,
+        '_', 177,
+        'a', 203,
+        'b', 199,
+        'c', 179,
+        'd', 227,
+        'e', 180,
+        'f', 181,
+        'g', 238,
+        'h', 268,
+        'i', 298,
+        'l', 240,
+        'm', 242,
+        'n', 182,
+        'o', 388,
+        'p', 183,
+        'r', 229,
+        's', 210,
+        't', 265,
+        'u', 305,
+        'v', 185,
+        'w', 267,
+        '\n', 34,
+        '\r', 34,
+        '(', 33,
+        ':', 33,
       );
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(27);
-      if (set_contains(extras_character_set_1, 12, lookahead)) SKIP(16);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(42);
+      if (set_contains(extras_character_set_1, 13, lookahead)) SKIP(31);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == 0x3c4) ADVANCE(133);
+          lookahead == 0x3c4) ADVANCE(158);
       if (('j' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      if (lookahead != 0) ADVANCE(366);
+          (0xa0 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      if (lookahead != 0) ADVANCE(398);
       END_STATE();
     case 1:
-      if (lookahead == '"') ADVANCE(126);
+      if (lookahead == ' ') ADVANCE(1);
+      if (lookahead == '"') ADVANCE(11);
+      if (lookahead == '*') ADVANCE(2);
+      END_STATE();
+    case 2:
+      if (lookahead == ' ') ADVANCE(3);
+      END_STATE();
+    case 3:
+      if (lookahead == ' ') ADVANCE(3);
+      if (lookahead == '"') ADVANCE(11);
+      END_STATE();
+    case 4:
+      if (lookahead == ' ') ADVANCE(5);
+      END_STATE();
+    case 5:
+      if (lookahead == ' ') ADVANCE(5);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(47);
+      END_STATE();
+    case 6:
+      if (lookahead == ' ') ADVANCE(7);
+      END_STATE();
+    case 7:
+      if (lookahead == ' ') ADVANCE(7);
+      if (lookahead == 's') ADVANCE(17);
+      END_STATE();
+    case 8:
+      if (lookahead == '"') ADVANCE(151);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(130);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(155);
       END_STATE();
-    case 2:
-      if (lookahead == '"') ADVANCE(3);
+    case 9:
+      if (lookahead == '"') ADVANCE(10);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(2);
+          lookahead != '\r') ADVANCE(9);
       END_STATE();
-    case 3:
-      if (lookahead == '"') ADVANCE(2);
-      if (lookahead == ']') ADVANCE(122);
+    case 10:
+      if (lookahead == '"') ADVANCE(9);
+      if (lookahead == ']') ADVANCE(147);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r' &&
           lookahead != '$' &&
           lookahead != '%' &&
-          lookahead != '[') ADVANCE(3);
-      END_STATE();
-    case 4:
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(4);
-      END_STATE();
-    case 5:
-      if (lookahead == ':') ADVANCE(10);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(5);
-      END_STATE();
-    case 6:
-      if (lookahead == '_') ADVANCE(6);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(133);
-      END_STATE();
-    case 7:
-      if (lookahead == '_') ADVANCE(6);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == 0x3c4) ADVANCE(133);
-      END_STATE();
-    case 8:
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(9);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(29);
-      END_STATE();
-    case 9:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(29);
-      END_STATE();
-    case 10:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(31);
+          lookahead != '[') ADVANCE(10);
       END_STATE();
     case 11:
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(30);
+      if (lookahead == '"') ADVANCE(13);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(11);
       END_STATE();
     case 12:
+      if (lookahead == '$') ADVANCE(50);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(12);
       END_STATE();
     case 13:
+      if (lookahead == ':') ADVANCE(23);
+      END_STATE();
+    case 14:
+      if (lookahead == ':') ADVANCE(24);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
+      END_STATE();
+    case 15:
+      if (lookahead == '_') ADVANCE(15);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(158);
+      END_STATE();
+    case 16:
+      if (lookahead == '_') ADVANCE(15);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == 0x3c4) ADVANCE(158);
+      END_STATE();
+    case 17:
+      if (lookahead == 'c') ADVANCE(19);
+      END_STATE();
+    case 18:
+      if (lookahead == 'e') ADVANCE(4);
+      END_STATE();
+    case 19:
+      if (lookahead == 'o') ADVANCE(20);
+      END_STATE();
+    case 20:
+      if (lookahead == 'p') ADVANCE(18);
+      END_STATE();
+    case 21:
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(22);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(44);
+      END_STATE();
+    case 22:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(44);
+      END_STATE();
+    case 23:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
+      END_STATE();
+    case 24:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
+      END_STATE();
+    case 25:
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(45);
+      END_STATE();
+    case 26:
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(48);
+      END_STATE();
+    case 27:
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(156);
+      END_STATE();
+    case 28:
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(134);
-      END_STATE();
-    case 14:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(25);
-      END_STATE();
-    case 15:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(126);
-      END_STATE();
-    case 16:
-      if (eof) ADVANCE(17);
-      ADVANCE_MAP(
-        '"', 25,
-        '#', 367,
-        '$', 132,
-        '%', 372,
-        '-', 370,
-        '/', 369,
-        '0', 26,
-        ':', 365,
-        '=', 364,
-        '@', 368,
-        '[', 371,
-        '_', 149,
-        'a', 175,
-        'b', 171,
-        'c', 151,
-        'd', 198,
-        'e', 152,
-        'f', 153,
-        'g', 208,
-        'h', 236,
-        'i', 266,
-        'l', 210,
-        'm', 290,
-        'n', 154,
-        'o', 355,
-        'p', 155,
-        'r', 200,
-        's', 182,
-        't', 233,
-        'u', 273,
-        'v', 157,
-        'w', 235,
-        '\n', 19,
-        '\r', 19,
-      );
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(27);
-      if (set_contains(extras_character_set_1, 12, lookahead)) SKIP(16);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == 0x3c4) ADVANCE(133);
-      if (('j' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      if (lookahead != 0) ADVANCE(366);
-      END_STATE();
-    case 17:
-      ACCEPT_TOKEN(ts_builtin_sym_end);
-      END_STATE();
-    case 18:
-      ACCEPT_TOKEN(anon_sym_LPAREN);
-      END_STATE();
-    case 19:
-      ACCEPT_TOKEN(sym__newline);
-      END_STATE();
-    case 20:
-      ACCEPT_TOKEN(sym_comment);
-      END_STATE();
-    case 21:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(21);
-      if (lookahead == '/') ADVANCE(20);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(22);
-      END_STATE();
-    case 22:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(21);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(22);
-      END_STATE();
-    case 23:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(23);
-      END_STATE();
-    case 24:
-      ACCEPT_TOKEN(sym_string);
-      END_STATE();
-    case 25:
-      ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(24);
-      if (lookahead == '\\') ADVANCE(14);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(25);
-      END_STATE();
-    case 26:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(28);
-      if (lookahead == 'x') ADVANCE(11);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(8);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(27);
-      END_STATE();
-    case 27:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(28);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(8);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(27);
-      END_STATE();
-    case 28:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(8);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(28);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
     case 29:
-      ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(29);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(40);
       END_STATE();
     case 30:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(151);
+      END_STATE();
+    case 31:
+      if (eof) ADVANCE(32);
+      ADVANCE_MAP(
+        '"', 40,
+        '#', 399,
+        '$', 157,
+        '%', 400,
+        '-', 403,
+        '/', 402,
+        '0', 41,
+        '=', 397,
+        '@', 401,
+        '[', 404,
+        '_', 177,
+        'a', 203,
+        'b', 199,
+        'c', 179,
+        'd', 227,
+        'e', 180,
+        'f', 181,
+        'g', 238,
+        'h', 268,
+        'i', 298,
+        'l', 240,
+        'm', 242,
+        'n', 182,
+        'o', 388,
+        'p', 183,
+        'r', 229,
+        's', 210,
+        't', 265,
+        'u', 305,
+        'v', 185,
+        'w', 267,
+        '\n', 34,
+        '\r', 34,
+      );
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(42);
+      if (set_contains(extras_character_set_1, 13, lookahead)) SKIP(31);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == 0x3c4) ADVANCE(158);
+      if (('j' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      if (lookahead != 0) ADVANCE(398);
+      END_STATE();
+    case 32:
+      ACCEPT_TOKEN(ts_builtin_sym_end);
+      END_STATE();
+    case 33:
+      ACCEPT_TOKEN(aux_sym__head_token1);
+      END_STATE();
+    case 34:
+      ACCEPT_TOKEN(sym__newline);
+      END_STATE();
+    case 35:
+      ACCEPT_TOKEN(sym_comment);
+      END_STATE();
+    case 36:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '*') ADVANCE(36);
+      if (lookahead == '/') ADVANCE(35);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(37);
+      END_STATE();
+    case 37:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '*') ADVANCE(36);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(37);
+      END_STATE();
+    case 38:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(38);
+      END_STATE();
+    case 39:
+      ACCEPT_TOKEN(sym_string);
+      END_STATE();
+    case 40:
+      ACCEPT_TOKEN(sym_string);
+      if (lookahead == '"') ADVANCE(39);
+      if (lookahead == '\\') ADVANCE(29);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(40);
+      END_STATE();
+    case 41:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '.') ADVANCE(43);
+      if (lookahead == 'x') ADVANCE(25);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(21);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
+      END_STATE();
+    case 42:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '.') ADVANCE(43);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(21);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
+      END_STATE();
+    case 43:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(21);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(43);
+      END_STATE();
+    case 44:
+      ACCEPT_TOKEN(sym_number);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(44);
+      END_STATE();
+    case 45:
       ACCEPT_TOKEN(sym_number);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(30);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(45);
       END_STATE();
-    case 31:
-      ACCEPT_TOKEN(sym_position);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(31);
+    case 46:
+      ACCEPT_TOKEN(sym_location);
+      if (lookahead == ',') ADVANCE(6);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
       END_STATE();
-    case 32:
+    case 47:
+      ACCEPT_TOKEN(sym_location);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(47);
+      END_STATE();
+    case 48:
       ACCEPT_TOKEN(sym_value);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(32);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(48);
       END_STATE();
-    case 33:
+    case 49:
       ACCEPT_TOKEN(sym_block);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(33);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(49);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 34:
+    case 50:
       ACCEPT_TOKEN(sym_global);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(34);
-      END_STATE();
-    case 35:
-      ACCEPT_TOKEN(sym_attribute);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 36:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'A') ADVANCE(51);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 37:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'a') ADVANCE(96);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 38:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'a') ADVANCE(42);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 39:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'a') ADVANCE(71);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 40:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'a') ADVANCE(111);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 41:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'a') ADVANCE(49);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 42:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'b') ADVANCE(77);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 43:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 44:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(74);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 45:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(119);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 46:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(37);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 47:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(115);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 48:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 49:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(110);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 50:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(95);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(50);
       END_STATE();
     case 51:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(113);
+      ACCEPT_TOKEN(sym_attribute);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 52:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'd') ADVANCE(35);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'A') ADVANCE(69);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('B' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 53:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'd') ADVANCE(38);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'D') ADVANCE(73);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 54:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(35);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'O') ADVANCE(83);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 55:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(78);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'R') ADVANCE(79);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 56:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'T') ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 57:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == '_') ADVANCE(129);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 58:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'a') ADVANCE(90);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 59:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'a') ADVANCE(120);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 60:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'a') ADVANCE(99);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 61:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'a') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 62:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'a') ADVANCE(119);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 63:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'a') ADVANCE(131);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 64:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'a') ADVANCE(134);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 65:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'b') ADVANCE(97);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 66:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'c') ADVANCE(57);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 67:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'c') ADVANCE(98);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 68:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'c') ADVANCE(62);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 69:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'c') ADVANCE(135);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 70:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'd') ADVANCE(51);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 71:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'd') ADVANCE(61);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 72:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(100);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 73:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(122);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 74:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(55);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 75:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(51);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 76:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(54);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 77:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(70);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 78:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(125);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 79:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(136);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 80:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(95);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 81:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(107);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 57:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(52);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 58:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(101);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 59:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(50);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 60:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(84);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 61:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(44);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 62:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(85);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 63:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'e') ADVANCE(87);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 64:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'f') ADVANCE(65);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 65:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'f') ADVANCE(58);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 66:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'g') ADVANCE(35);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 67:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'h') ADVANCE(61);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 68:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'i') ADVANCE(64);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 69:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'i') ADVANCE(117);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 70:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'i') ADVANCE(38);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 71:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'i') ADVANCE(80);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 72:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'i') ADVANCE(81);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 73:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'i') ADVANCE(94);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 74:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'k') ADVANCE(57);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 75:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'l') ADVANCE(40);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 76:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'l') ADVANCE(89);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 77:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'l') ADVANCE(54);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 78:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(53);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 79:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(118);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 80:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 81:
-      ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(66);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 82:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(35);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'e') ADVANCE(108);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 83:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(43);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'f') ADVANCE(51);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 84:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(109);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'f') ADVANCE(85);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 85:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(112);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'f') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 86:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(47);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'g') ADVANCE(51);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 87:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'n') ADVANCE(45);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(84);
+      if (lookahead == 'y') ADVANCE(106);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 88:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(75);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(142);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 89:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(106);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(141);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 90:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(79);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(102);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 91:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(97);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(66);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 92:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(48);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(61);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 93:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(41);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(103);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 94:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(82);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'i') ADVANCE(116);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 95:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'o') ADVANCE(86);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'l') ADVANCE(83);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 96:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'p') ADVANCE(72);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'l') ADVANCE(63);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 97:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'r') ADVANCE(35);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'l') ADVANCE(75);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 98:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'r') ADVANCE(59);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'l') ADVANCE(114);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 99:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'r') ADVANCE(93);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'm') ADVANCE(91);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 100:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'r') ADVANCE(54);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(71);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 101:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'r') ADVANCE(62);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(143);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 102:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'r') ADVANCE(63);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(52);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 103:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'r') ADVANCE(102);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(86);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 104:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 's') ADVANCE(46);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(51);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 105:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 's') ADVANCE(88);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(56);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 106:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 's') ADVANCE(116);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(60);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 107:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 't') ADVANCE(99);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(130);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 108:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'n') ADVANCE(133);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 109:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(117);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 110:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(53);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 111:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(96);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 112:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(101);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 113:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 114:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(127);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 115:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(121);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 116:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'o') ADVANCE(104);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 117:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'p') ADVANCE(59);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 118:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'p') ADVANCE(76);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 119:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'p') ADVANCE(93);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 120:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'q') ADVANCE(138);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 121:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'r') ADVANCE(51);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 122:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'r') ADVANCE(88);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 123:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'r') ADVANCE(75);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 124:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'r') ADVANCE(105);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 125:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'r') ADVANCE(82);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 126:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 's') ADVANCE(68);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 127:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 's') ADVANCE(139);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 128:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 's') ADVANCE(111);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 129:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 's') ADVANCE(80);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 130:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 't') ADVANCE(94);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 131:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 't') ADVANCE(77);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 132:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 't') ADVANCE(113);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 133:
+      ACCEPT_TOKEN(sym_at_name);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(92);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 109:
+    case 134:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 't') ADVANCE(73);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 't') ADVANCE(89);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 110:
+    case 135:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 't') ADVANCE(69);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 't') ADVANCE(115);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 111:
+    case 136:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 't') ADVANCE(57);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 't') ADVANCE(140);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 112:
+    case 137:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 't') ADVANCE(70);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'u') ADVANCE(132);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 113:
+    case 138:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 't') ADVANCE(91);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'u') ADVANCE(74);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 114:
+    case 139:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'u') ADVANCE(108);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'u') ADVANCE(123);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 115:
+    case 140:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'u') ADVANCE(103);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'u') ADVANCE(124);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 116:
+    case 141:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'u') ADVANCE(100);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'v') ADVANCE(75);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 117:
+    case 142:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'v') ADVANCE(54);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'v') ADVANCE(64);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 118:
+    case 143:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'v') ADVANCE(60);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'v') ADVANCE(81);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 119:
+    case 144:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
-      if (lookahead == 'y') ADVANCE(35);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
+      if (lookahead == 'y') ADVANCE(118);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 120:
+    case 145:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(34);
-      if (lookahead == '.') ADVANCE(4);
+      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '.') ADVANCE(12);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(120);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 121:
+    case 146:
       ACCEPT_TOKEN(sym_at_name);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 122:
+    case 147:
       ACCEPT_TOKEN(sym_option);
       END_STATE();
-    case 123:
+    case 148:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(127);
-      if (lookahead == '"') ADVANCE(126);
-      if (lookahead == '.') ADVANCE(123);
-      if (lookahead == '\\') ADVANCE(15);
+      if (lookahead == '!') ADVANCE(152);
+      if (lookahead == '"') ADVANCE(151);
+      if (lookahead == '.') ADVANCE(148);
+      if (lookahead == '\\') ADVANCE(30);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(125);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(126);
+          lookahead != '\r') ADVANCE(151);
       END_STATE();
-    case 124:
+    case 149:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(127);
-      if (lookahead == '"') ADVANCE(126);
-      if (lookahead == '.') ADVANCE(124);
-      if (lookahead == '\\') ADVANCE(15);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(127);
+      if (lookahead == '!') ADVANCE(152);
+      if (lookahead == '"') ADVANCE(151);
+      if (lookahead == '.') ADVANCE(149);
+      if (lookahead == '\\') ADVANCE(30);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(152);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(128);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(153);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(125);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(126);
+          lookahead != '\r') ADVANCE(151);
       END_STATE();
-    case 125:
+    case 150:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(127);
-      if (lookahead == '"') ADVANCE(129);
-      if (lookahead == '.') ADVANCE(123);
-      if (lookahead == '\\') ADVANCE(15);
+      if (lookahead == '!') ADVANCE(152);
+      if (lookahead == '"') ADVANCE(154);
+      if (lookahead == '.') ADVANCE(148);
+      if (lookahead == '\\') ADVANCE(30);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(125);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(126);
+          lookahead != '\r') ADVANCE(151);
       END_STATE();
-    case 126:
+    case 151:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(127);
-      if (lookahead == '"') ADVANCE(129);
-      if (lookahead == '.') ADVANCE(123);
-      if (lookahead == '\\') ADVANCE(15);
+      if (lookahead == '!') ADVANCE(152);
+      if (lookahead == '"') ADVANCE(154);
+      if (lookahead == '.') ADVANCE(148);
+      if (lookahead == '\\') ADVANCE(30);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(126);
+          lookahead != '\r') ADVANCE(151);
       END_STATE();
-    case 127:
+    case 152:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(127);
-      if (lookahead == '"') ADVANCE(129);
-      if (lookahead == '.') ADVANCE(124);
-      if (lookahead == '\\') ADVANCE(15);
+      if (lookahead == '!') ADVANCE(152);
+      if (lookahead == '"') ADVANCE(154);
+      if (lookahead == '.') ADVANCE(149);
+      if (lookahead == '\\') ADVANCE(30);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(127);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(152);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(126);
+          lookahead != '\r') ADVANCE(151);
       END_STATE();
-    case 128:
+    case 153:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(127);
-      if (lookahead == '"') ADVANCE(129);
-      if (lookahead == '.') ADVANCE(124);
-      if (lookahead == '\\') ADVANCE(15);
+      if (lookahead == '!') ADVANCE(152);
+      if (lookahead == '"') ADVANCE(154);
+      if (lookahead == '.') ADVANCE(149);
+      if (lookahead == '\\') ADVANCE(30);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(128);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(153);
       if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(125);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(126);
+          lookahead != '\r') ADVANCE(151);
       END_STATE();
-    case 129:
+    case 154:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(12);
-      if (lookahead == '.') ADVANCE(1);
+      if (lookahead == '!') ADVANCE(27);
+      if (lookahead == '.') ADVANCE(8);
       END_STATE();
-    case 130:
+    case 155:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(12);
-      if (lookahead == '.') ADVANCE(1);
+      if (lookahead == '!') ADVANCE(27);
+      if (lookahead == '.') ADVANCE(8);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(130);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(155);
       END_STATE();
-    case 131:
+    case 156:
       ACCEPT_TOKEN(sym_member);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(156);
       END_STATE();
-    case 132:
+    case 157:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == '*') ADVANCE(135);
+      if (lookahead == '*') ADVANCE(160);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(134);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
-    case 133:
+    case 158:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == '.') ADVANCE(7);
+      if (lookahead == '.') ADVANCE(16);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(133);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(158);
       END_STATE();
-    case 134:
+    case 159:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == '.') ADVANCE(13);
+      if (lookahead == '.') ADVANCE(28);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(134);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
-    case 135:
+    case 160:
       ACCEPT_TOKEN(sym_type);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(134);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
-    case 136:
+    case 161:
       ACCEPT_TOKEN(sym_constant);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 137:
+    case 162:
       ACCEPT_TOKEN(sym_entity);
-      if (lookahead == '_') ADVANCE(230);
+      if (lookahead == '_') ADVANCE(261);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 138:
+    case 163:
       ACCEPT_TOKEN(sym_entity);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 139:
+    case 164:
+      ACCEPT_TOKEN(sym__method);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 165:
       ACCEPT_TOKEN(sym_func);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 140:
+    case 166:
       ACCEPT_TOKEN(sym_nominal);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 141:
+    case 167:
       ACCEPT_TOKEN(sym_accessor);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 142:
+    case 168:
       ACCEPT_TOKEN(sym_successor);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 143:
+    case 169:
       ACCEPT_TOKEN(sym_debug_field);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 144:
-      ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == '_') ADVANCE(207);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 145:
-      ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == 'd') ADVANCE(249);
-      if (lookahead == 'i') ADVANCE(332);
-      if (lookahead == 'o') ADVANCE(348);
-      if (lookahead == 't') ADVANCE(222);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 146:
-      ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == 's') ADVANCE(293);
-      if (lookahead == 'y') ADVANCE(282);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 147:
-      ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == 't') ADVANCE(223);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 148:
-      ACCEPT_TOKEN(sym_keyword);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 149:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(149);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(133);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 150:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(207);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 151:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(328);
-      if (lookahead == 'l') ADVANCE(156);
-      if (lookahead == 'o') ADVANCE(274);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 152:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(177);
-      if (lookahead == 'n') ADVANCE(347);
-      if (lookahead == 'r') ADVANCE(324);
-      if (lookahead == 'x') ADVANCE(341);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 153:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(265);
-      if (lookahead == 'i') ADVANCE(262);
-      if (lookahead == 'o') ADVANCE(308);
-      if (lookahead == 'r') ADVANCE(291);
-      if (lookahead == 'u') ADVANCE(277);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 154:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(270);
-      if (lookahead == 'i') ADVANCE(254);
-      if (lookahead == 'o') ADVANCE(313);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 155:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(179);
-      if (lookahead == 'r') ADVANCE(237);
-      if (lookahead == 'u') ADVANCE(173);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 156:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(327);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 157:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 158:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(231);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 159:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(332);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 160:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(326);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 161:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(320);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 162:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(253);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 163:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(345);
-      if (lookahead == 'r') ADVANCE(349);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 164:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(344);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 165:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(257);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 166:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(258);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 167:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(339);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 168:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(351);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 169:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(264);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 170:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(343);
+      ACCEPT_TOKEN(sym_keyword);
+      if (lookahead == '_') ADVANCE(236);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
+          ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 171:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(362);
+      ACCEPT_TOKEN(sym_keyword);
+      if (lookahead == 'd') ADVANCE(281);
+      if (lookahead == 'i') ADVANCE(364);
+      if (lookahead == 'o') ADVANCE(381);
+      if (lookahead == 't') ADVANCE(253);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 172:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(329);
+      ACCEPT_TOKEN(sym_keyword);
+      if (lookahead == 's') ADVANCE(324);
+      if (lookahead == 'y') ADVANCE(314);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 173:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(261);
+      ACCEPT_TOKEN(sym_keyword);
+      if (lookahead == 't') ADVANCE(254);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 174:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(166);
+      ACCEPT_TOKEN(sym_keyword);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 175:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(338);
-      if (lookahead == 'n') ADVANCE(360);
-      if (lookahead == 'r') ADVANCE(229);
-      if (lookahead == 's') ADVANCE(146);
+      if (lookahead == ' ') ADVANCE(1);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 176:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(148);
+      if (lookahead == ' ') ADVANCE(5);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 177:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(232);
+      if (lookahead == '_') ADVANCE(177);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(158);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 178:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(143);
+      if (lookahead == '_') ADVANCE(236);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 179:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(252);
-      if (lookahead == 'r') ADVANCE(216);
+      if (lookahead == 'a') ADVANCE(360);
+      if (lookahead == 'l') ADVANCE(184);
+      if (lookahead == 'o') ADVANCE(306);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 180:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(139);
+      if (lookahead == 'a') ADVANCE(205);
+      if (lookahead == 'n') ADVANCE(380);
+      if (lookahead == 'r') ADVANCE(356);
+      if (lookahead == 'x') ADVANCE(374);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 181:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(144);
+      if (lookahead == 'a') ADVANCE(297);
+      if (lookahead == 'i') ADVANCE(294);
+      if (lookahead == 'o') ADVANCE(340);
+      if (lookahead == 'r') ADVANCE(322);
+      if (lookahead == 'u') ADVANCE(309);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 182:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(300);
-      if (lookahead == 'e') ADVANCE(334);
-      if (lookahead == 'h') ADVANCE(161);
-      if (lookahead == 'i') ADVANCE(255);
-      if (lookahead == 'o') ADVANCE(269);
-      if (lookahead == 't') ADVANCE(163);
-      if (lookahead == 'u') ADVANCE(172);
+      if (lookahead == 'a') ADVANCE(302);
+      if (lookahead == 'i') ADVANCE(286);
+      if (lookahead == 'o') ADVANCE(345);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 183:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(332);
+      if (lookahead == 'a') ADVANCE(207);
+      if (lookahead == 'r') ADVANCE(269);
+      if (lookahead == 'u') ADVANCE(201);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 184:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(199);
+      if (lookahead == 'a') ADVANCE(359);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 185:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(251);
+      if (lookahead == 'a') ADVANCE(340);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 186:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(298);
+      if (lookahead == 'a') ADVANCE(262);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 187:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(335);
+      if (lookahead == 'a') ADVANCE(364);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 188:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(317);
+      if (lookahead == 'a') ADVANCE(358);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 189:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(148);
+      if (lookahead == 'a') ADVANCE(352);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 190:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(285);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(144);
+      if (lookahead == 'a') ADVANCE(378);
+      if (lookahead == 'r') ADVANCE(382);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 192:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(197);
+      if (lookahead == 'a') ADVANCE(289);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 193:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(350);
+      if (lookahead == 'a') ADVANCE(377);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 194:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(199);
+      if (lookahead == 'a') ADVANCE(290);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 195:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(337);
+      if (lookahead == 'a') ADVANCE(372);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 196:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(204);
-      if (lookahead == 'w') ADVANCE(242);
+      if (lookahead == 'a') ADVANCE(384);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 197:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(220);
+      if (lookahead == 'a') ADVANCE(296);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 198:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(227);
+      if (lookahead == 'a') ADVANCE(376);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 199:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(148);
+      if (lookahead == 'b') ADVANCE(395);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 200:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(303);
+      if (lookahead == 'b') ADVANCE(361);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 201:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(143);
+      if (lookahead == 'b') ADVANCE(293);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 202:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(136);
+      if (lookahead == 'b') ADVANCE(194);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 203:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(140);
+      if (lookahead == 'c') ADVANCE(371);
+      if (lookahead == 'n') ADVANCE(393);
+      if (lookahead == 'r') ADVANCE(260);
+      if (lookahead == 's') ADVANCE(172);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 204:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(226);
+      if (lookahead == 'c') ADVANCE(174);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 205:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(142);
+      if (lookahead == 'c') ADVANCE(263);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 206:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(150);
+      if (lookahead == 'c') ADVANCE(175);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 207:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(359);
+      if (lookahead == 'c') ADVANCE(284);
+      if (lookahead == 'r') ADVANCE(246);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 208:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(165);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 209:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(170);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 210:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(332);
+      if (lookahead == 'e') ADVANCE(366);
+      if (lookahead == 'h') ADVANCE(189);
+      if (lookahead == 'i') ADVANCE(287);
+      if (lookahead == 'o') ADVANCE(301);
+      if (lookahead == 't') ADVANCE(191);
+      if (lookahead == 'u') ADVANCE(200);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 211:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(364);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 212:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 213:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(283);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 214:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(330);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 215:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(367);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 216:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(349);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 217:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 218:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(168);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 219:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(170);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 220:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(164);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 221:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(226);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 222:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(383);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 223:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 224:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(233);
+      if (lookahead == 'w') ADVANCE(274);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 225:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(369);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 226:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(251);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 227:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(258);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 228:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 229:
       ACCEPT_TOKEN(sym_word);
       if (lookahead == 'e') ADVANCE(334);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -2639,170 +2753,29 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 209:
+    case 230:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(305);
+      if (lookahead == 'e') ADVANCE(161);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 210:
+    case 231:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(332);
-      if (lookahead == 'o') ADVANCE(178);
+      if (lookahead == 'e') ADVANCE(166);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 211:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(319);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 212:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(191);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 213:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(281);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 214:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(314);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 215:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(189);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 216:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(286);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 217:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(195);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 218:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(159);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 219:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(285);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 220:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(276);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 221:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(183);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 222:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(318);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 223:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(311);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 224:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(287);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 225:
+    case 232:
       ACCEPT_TOKEN(sym_word);
       if (lookahead == 'e') ADVANCE(169);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -2810,587 +2783,800 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 226:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'f') ADVANCE(136);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 227:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'f') ADVANCE(168);
-      if (lookahead == 'i') ADVANCE(278);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 228:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(148);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 229:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(284);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 230:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 231:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(206);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 232:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(148);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 233:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(315);
-      if (lookahead == 'o') ADVANCE(148);
-      if (lookahead == 'r') ADVANCE(352);
-      if (lookahead == 'y') ADVANCE(304);
+      if (lookahead == 'e') ADVANCE(257);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 234:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(315);
+      if (lookahead == 'e') ADVANCE(168);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 235:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(214);
+      if (lookahead == 'e') ADVANCE(178);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 236:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(392);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 237:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(176);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 238:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(366);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 239:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(336);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 240:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(364);
+      if (lookahead == 'o') ADVANCE(206);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 241:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(351);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 242:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(370);
+      if (lookahead == 'o') ADVANCE(222);
+      if (lookahead == 'u') ADVANCE(373);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 243:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(219);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 244:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(313);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 245:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(346);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 246:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(318);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 247:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(217);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 248:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(187);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 249:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(225);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 250:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(317);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 251:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 252:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(211);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 253:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(350);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 254:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(343);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 255:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(319);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 256:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(197);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 257:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'f') ADVANCE(161);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 258:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'f') ADVANCE(196);
+      if (lookahead == 'i') ADVANCE(310);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 259:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 260:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(315);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 261:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(295);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 262:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(235);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 263:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 264:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(325);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 265:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(347);
+      if (lookahead == 'o') ADVANCE(174);
+      if (lookahead == 'r') ADVANCE(385);
+      if (lookahead == 'y') ADVANCE(335);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 266:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(347);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 267:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(245);
+      if (lookahead == 'i') ADVANCE(365);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 268:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(221);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 269:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(389);
+      if (lookahead == 'o') ADVANCE(375);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 270:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(389);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 271:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(364);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 272:
+      ACCEPT_TOKEN(sym_word);
       if (lookahead == 'i') ADVANCE(333);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 236:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(192);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 237:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(356);
-      if (lookahead == 'o') ADVANCE(342);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 238:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(356);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 239:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(332);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 240:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(301);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 241:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(176);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 242:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(283);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 243:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(181);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 244:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(299);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 245:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(280);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 246:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(224);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 247:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(160);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 248:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(194);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 249:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(321);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 250:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 251:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(170);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 252:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'k') ADVANCE(158);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 253:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(148);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 254:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(136);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 255:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(137);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 256:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(140);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 257:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(142);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 258:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(138);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 259:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(332);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 260:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(199);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 261:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(243);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 262:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(209);
-      if (lookahead == 'n') ADVANCE(162);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 263:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(292);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 264:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(247);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 265:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(331);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 266:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(307);
-      if (lookahead == 'n') ADVANCE(145);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 267:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(148);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 268:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(140);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 269:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(199);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 270:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(201);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 271:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(205);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 272:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(165);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 273:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(196);
+      if (lookahead == 'i') ADVANCE(204);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 274:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(357);
+      if (lookahead == 'i') ADVANCE(316);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 275:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(140);
+      if (lookahead == 'i') ADVANCE(209);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 276:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(144);
+      if (lookahead == 'i') ADVANCE(331);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 277:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(180);
+      if (lookahead == 'i') ADVANCE(312);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 278:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(239);
+      if (lookahead == 'i') ADVANCE(255);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 279:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(162);
+      if (lookahead == 'i') ADVANCE(188);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 280:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(228);
+      if (lookahead == 'i') ADVANCE(223);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 281:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(330);
+      if (lookahead == 'i') ADVANCE(353);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 282:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(176);
+      if (lookahead == 'i') ADVANCE(354);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 283:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(198);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 284:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'k') ADVANCE(186);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 285:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 286:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(161);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 287:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(162);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 288:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(166);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 289:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(168);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 290:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(163);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 291:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(364);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 292:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 293:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(275);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 294:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(239);
+      if (lookahead == 'n') ADVANCE(190);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 295:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(323);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 296:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(279);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 297:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(363);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 298:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(339);
+      if (lookahead == 'n') ADVANCE(171);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 299:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 300:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(166);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 301:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 302:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(232);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 303:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(234);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 304:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(192);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 305:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(224);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 306:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(390);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 307:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(166);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 308:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(170);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 309:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(208);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 310:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(271);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 311:
       ACCEPT_TOKEN(sym_word);
       if (lookahead == 'n') ADVANCE(190);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -3398,303 +3584,382 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 284:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(288);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 285:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(246);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 286:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(336);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 287:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(184);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 288:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(143);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 289:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(358);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 290:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(193);
-      if (lookahead == 'u') ADVANCE(340);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 291:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(267);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 292:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 293:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(185);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 294:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(309);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 295:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(186);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 296:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(310);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 297:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(312);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 298:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 299:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(275);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 300:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(302);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 301:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(332);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 302:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(201);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 303:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(218);
-      if (lookahead == 'q') ADVANCE(354);
-      if (lookahead == 's') ADVANCE(353);
-      if (lookahead == 't') ADVANCE(234);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 304:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(225);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 305:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(316);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 306:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(203);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 307:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(297);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 308:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(148);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 309:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(140);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 310:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(142);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 311:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(141);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 312:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(332);
+      if (lookahead == 'n') ADVANCE(259);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 313:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(362);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 314:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(204);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 315:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(320);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 316:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(218);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 317:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(278);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 318:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(368);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 319:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(212);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 320:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(169);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 321:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(391);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 322:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(299);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 323:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(202);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 324:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(213);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 325:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(220);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 326:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(341);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 327:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(214);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 328:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(342);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 329:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(344);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 330:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(288);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 331:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(307);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 332:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(337);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 333:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(364);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 334:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(248);
+      if (lookahead == 'q') ADVANCE(387);
+      if (lookahead == 's') ADVANCE(386);
+      if (lookahead == 't') ADVANCE(266);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 335:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(256);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 336:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(348);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 337:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 338:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(231);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 339:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(329);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 340:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 341:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(166);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 342:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(168);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 343:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(167);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 344:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(364);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 345:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(304);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 346:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 347:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(321);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 348:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(270);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 349:
       ACCEPT_TOKEN(sym_word);
       if (lookahead == 'r') ADVANCE(272);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -3702,570 +3967,535 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 314:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(199);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 315:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(289);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 316:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(238);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 317:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(240);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 318:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(279);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 319:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(323);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 320:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(212);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 321:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(221);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 322:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(215);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 323:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(248);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 324:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(296);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 325:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(148);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 326:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(140);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 327:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(326);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 328:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(199);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 329:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(188);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 330:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(244);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 331:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(202);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 332:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(148);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 333:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(232);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 334:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 335:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(140);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 336:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(141);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 337:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(361);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 338:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(294);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 339:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(199);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 340:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(164);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 341:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(213);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 342:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(295);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 343:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(217);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 344:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(245);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 345:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(241);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 346:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(222);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 347:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(268);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 348:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(332);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
-      END_STATE();
-    case 349:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(187);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 350:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(260);
+      if (lookahead == 'r') ADVANCE(311);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 351:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(259);
+      if (lookahead == 'r') ADVANCE(355);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 352:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(202);
+      if (lookahead == 'r') ADVANCE(243);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 353:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(271);
+      if (lookahead == 'r') ADVANCE(252);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 354:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(250);
+      if (lookahead == 'r') ADVANCE(247);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 355:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'v') ADVANCE(211);
-      if (lookahead == 'f' ||
-          lookahead == 'n') ADVANCE(148);
+      if (lookahead == 'r') ADVANCE(280);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 356:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'v') ADVANCE(167);
+      if (lookahead == 'r') ADVANCE(328);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 357:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'v') ADVANCE(219);
+      if (lookahead == 's') ADVANCE(174);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 358:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'w') ADVANCE(325);
+      if (lookahead == 's') ADVANCE(166);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 359:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'x') ADVANCE(346);
+      if (lookahead == 's') ADVANCE(358);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 360:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'y') ADVANCE(148);
+      if (lookahead == 's') ADVANCE(228);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 361:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'y') ADVANCE(306);
+      if (lookahead == 's') ADVANCE(216);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 362:
       ACCEPT_TOKEN(sym_word);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(33);
+      if (lookahead == 's') ADVANCE(276);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 363:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(230);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 364:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 365:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(263);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 366:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(173);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 367:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(166);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 368:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(167);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 369:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(394);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 370:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(264);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 371:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(326);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 372:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 373:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(193);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 374:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(244);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 375:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(327);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 376:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(249);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 377:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 378:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(273);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 379:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(253);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 380:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(300);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 381:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(364);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 382:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(215);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 383:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(292);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 384:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(291);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 385:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(230);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 386:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(303);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 387:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(282);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 388:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'v') ADVANCE(241);
+      if (lookahead == 'f' ||
+          lookahead == 'n') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 389:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'v') ADVANCE(195);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 390:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'v') ADVANCE(250);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 391:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'w') ADVANCE(357);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 392:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'x') ADVANCE(379);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 393:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'y') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 394:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'y') ADVANCE(338);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+      END_STATE();
+    case 395:
+      ACCEPT_TOKEN(sym_word);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(49);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 363:
+    case 396:
       ACCEPT_TOKEN(sym_word);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(363);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
-    case 364:
-      ACCEPT_TOKEN(anon_sym_EQ);
+    case 397:
+      ACCEPT_TOKEN(sym__equals);
       END_STATE();
-    case 365:
-      ACCEPT_TOKEN(anon_sym_COLON);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(5);
-      END_STATE();
-    case 366:
+    case 398:
       ACCEPT_TOKEN(sym__other);
       END_STATE();
-    case 367:
+    case 399:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '"') ADVANCE(126);
+      if (lookahead == '"') ADVANCE(151);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(130);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(155);
       END_STATE();
-    case 368:
+    case 400:
       ACCEPT_TOKEN(sym__other);
-      ADVANCE_MAP(
-        '$', 34,
-        'M', 39,
-        'S', 55,
-        'a', 114,
-        'c', 90,
-        'd', 68,
-        'e', 104,
-        'i', 105,
-        'p', 98,
-        'r', 56,
-        'u', 83,
-      );
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9')) ADVANCE(4);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(120);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(121);
-      END_STATE();
-    case 369:
-      ACCEPT_TOKEN(sym__other);
-      if (lookahead == '*') ADVANCE(22);
-      if (lookahead == '/') ADVANCE(23);
-      END_STATE();
-    case 370:
-      ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(27);
-      END_STATE();
-    case 371:
-      ACCEPT_TOKEN(sym__other);
-      if (lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(3);
-      END_STATE();
-    case 372:
-      ACCEPT_TOKEN(sym__other);
+      if (lookahead == '$') ADVANCE(26);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(32);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(48);
+      END_STATE();
+    case 401:
+      ACCEPT_TOKEN(sym__other);
+      ADVANCE_MAP(
+        '$', 50,
+        'M', 58,
+        'S', 72,
+        '_', 109,
+        'a', 137,
+        'c', 112,
+        'd', 87,
+        'e', 126,
+        'i', 128,
+        'n', 110,
+      );
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(12);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
+      END_STATE();
+    case 402:
+      ACCEPT_TOKEN(sym__other);
+      if (lookahead == '*') ADVANCE(37);
+      if (lookahead == '/') ADVANCE(38);
+      END_STATE();
+    case 403:
+      ACCEPT_TOKEN(sym__other);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
+      END_STATE();
+    case 404:
+      ACCEPT_TOKEN(sym__other);
+      if (lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(10);
       END_STATE();
     default:
       return false;
@@ -4274,67 +4504,56 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
 
 static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [0] = {.lex_state = 0},
-  [1] = {.lex_state = 16},
-  [2] = {.lex_state = 16},
-  [3] = {.lex_state = 16},
-  [4] = {.lex_state = 16},
-  [5] = {.lex_state = 16},
-  [6] = {.lex_state = 0},
-  [7] = {.lex_state = 16},
-  [8] = {.lex_state = 16},
-  [9] = {.lex_state = 16},
-  [10] = {.lex_state = 16},
-  [11] = {.lex_state = 16},
-  [12] = {.lex_state = 0},
-  [13] = {.lex_state = 16},
-  [14] = {.lex_state = 16},
-  [15] = {.lex_state = 16},
-  [16] = {.lex_state = 16},
-  [17] = {.lex_state = 16},
-  [18] = {.lex_state = 16},
-  [19] = {.lex_state = 16},
-  [20] = {.lex_state = 16},
-  [21] = {.lex_state = 16},
-  [22] = {.lex_state = 16},
-  [23] = {.lex_state = 16},
-  [24] = {.lex_state = 16},
-  [25] = {.lex_state = 16},
-  [26] = {.lex_state = 16},
-  [27] = {.lex_state = 16},
-  [28] = {.lex_state = 16},
-  [29] = {.lex_state = 16},
-  [30] = {.lex_state = 16},
-  [31] = {.lex_state = 16},
-  [32] = {.lex_state = 16},
-  [33] = {.lex_state = 16},
-  [34] = {.lex_state = 16},
-  [35] = {.lex_state = 16},
-  [36] = {.lex_state = 16},
-  [37] = {.lex_state = 16},
-  [38] = {.lex_state = 16},
-  [39] = {.lex_state = 16},
-  [40] = {.lex_state = 16},
-  [41] = {.lex_state = 16},
-  [42] = {.lex_state = 16},
-  [43] = {.lex_state = 16},
-  [44] = {.lex_state = 16},
-  [45] = {.lex_state = 16},
-  [46] = {.lex_state = 16},
-  [47] = {(TSStateId)(-1),},
-  [48] = {(TSStateId)(-1),},
+  [1] = {.lex_state = 31},
+  [2] = {.lex_state = 31},
+  [3] = {.lex_state = 31},
+  [4] = {.lex_state = 31},
+  [5] = {.lex_state = 0},
+  [6] = {.lex_state = 31},
+  [7] = {.lex_state = 31},
+  [8] = {.lex_state = 31},
+  [9] = {.lex_state = 31},
+  [10] = {.lex_state = 31},
+  [11] = {.lex_state = 31},
+  [12] = {.lex_state = 31},
+  [13] = {.lex_state = 0},
+  [14] = {.lex_state = 31},
+  [15] = {.lex_state = 31},
+  [16] = {.lex_state = 31},
+  [17] = {.lex_state = 31},
+  [18] = {.lex_state = 31},
+  [19] = {.lex_state = 31},
+  [20] = {.lex_state = 31},
+  [21] = {.lex_state = 31},
+  [22] = {.lex_state = 31},
+  [23] = {.lex_state = 31},
+  [24] = {.lex_state = 31},
+  [25] = {.lex_state = 31},
+  [26] = {.lex_state = 31},
+  [27] = {.lex_state = 31},
+  [28] = {.lex_state = 31},
+  [29] = {.lex_state = 31},
+  [30] = {.lex_state = 31},
+  [31] = {.lex_state = 31},
+  [32] = {.lex_state = 31},
+  [33] = {.lex_state = 31},
+  [34] = {.lex_state = 31},
+  [35] = {.lex_state = 31},
+  [36] = {.lex_state = 31},
+  [37] = {.lex_state = 31},
+  [38] = {.lex_state = 31},
+  [39] = {.lex_state = 31},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(0)] = {
-    [sym__equals] = STATE(0),
-    [sym__colon] = STATE(0),
     [ts_builtin_sym_end] = ACTIONS(1),
-    [anon_sym_LPAREN] = ACTIONS(1),
+    [aux_sym__head_token1] = ACTIONS(1),
     [sym__newline] = ACTIONS(1),
     [sym_comment] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(3),
-    [sym_position] = ACTIONS(3),
+    [sym_location] = ACTIONS(3),
     [sym_value] = ACTIONS(3),
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(3),
@@ -4345,6 +4564,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_type] = ACTIONS(3),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
     [sym_func] = ACTIONS(3),
     [sym_nominal] = ACTIONS(3),
     [sym_accessor] = ACTIONS(3),
@@ -4352,365 +4572,368 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(5),
-    [anon_sym_COLON] = ACTIONS(7),
+    [sym__equals] = ACTIONS(3),
     [sym__other] = ACTIONS(3),
   },
   [STATE(1)] = {
-    [sym_source] = STATE(39),
+    [sym_source] = STATE(30),
     [sym__line] = STATE(2),
-    [sym__in_start] = STATE(5),
-    [sym__equals] = STATE(1),
-    [sym__colon] = STATE(1),
+    [sym__in_start] = STATE(4),
     [aux_sym_source_repeat1] = STATE(2),
-    [ts_builtin_sym_end] = ACTIONS(9),
-    [sym__newline] = ACTIONS(11),
-    [sym_comment] = ACTIONS(13),
-    [sym_string] = ACTIONS(13),
-    [sym_number] = ACTIONS(13),
-    [sym_position] = ACTIONS(13),
-    [sym_value] = ACTIONS(15),
-    [sym_block] = ACTIONS(17),
-    [sym_global] = ACTIONS(13),
-    [sym_attribute] = ACTIONS(17),
-    [sym_at_name] = ACTIONS(17),
-    [sym_option] = ACTIONS(13),
-    [sym_member] = ACTIONS(13),
-    [sym_type] = ACTIONS(13),
-    [sym_constant] = ACTIONS(17),
-    [sym_entity] = ACTIONS(19),
+    [ts_builtin_sym_end] = ACTIONS(5),
+    [sym__newline] = ACTIONS(7),
+    [sym_comment] = ACTIONS(9),
+    [sym_string] = ACTIONS(9),
+    [sym_number] = ACTIONS(9),
+    [sym_location] = ACTIONS(9),
+    [sym_value] = ACTIONS(11),
+    [sym_block] = ACTIONS(13),
+    [sym_global] = ACTIONS(9),
+    [sym_attribute] = ACTIONS(13),
+    [sym_at_name] = ACTIONS(13),
+    [sym_option] = ACTIONS(9),
+    [sym_member] = ACTIONS(15),
+    [sym_type] = ACTIONS(9),
+    [sym_constant] = ACTIONS(13),
+    [sym_entity] = ACTIONS(17),
+    [sym__method] = ACTIONS(19),
     [sym_func] = ACTIONS(21),
     [sym_nominal] = ACTIONS(23),
-    [sym_accessor] = ACTIONS(17),
+    [sym_accessor] = ACTIONS(13),
     [sym_successor] = ACTIONS(25),
-    [sym_debug_field] = ACTIONS(17),
-    [sym_keyword] = ACTIONS(17),
+    [sym_debug_field] = ACTIONS(13),
+    [sym_keyword] = ACTIONS(13),
     [sym_word] = ACTIONS(27),
-    [anon_sym_EQ] = ACTIONS(29),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(17),
+    [sym__equals] = ACTIONS(29),
+    [sym__other] = ACTIONS(13),
   },
   [STATE(2)] = {
     [sym__line] = STATE(3),
-    [sym__in_start] = STATE(5),
-    [sym__equals] = STATE(2),
-    [sym__colon] = STATE(2),
+    [sym__in_start] = STATE(4),
     [aux_sym_source_repeat1] = STATE(3),
-    [ts_builtin_sym_end] = ACTIONS(33),
-    [sym__newline] = ACTIONS(35),
-    [sym_comment] = ACTIONS(13),
-    [sym_string] = ACTIONS(13),
-    [sym_number] = ACTIONS(13),
-    [sym_position] = ACTIONS(13),
-    [sym_value] = ACTIONS(15),
-    [sym_block] = ACTIONS(17),
-    [sym_global] = ACTIONS(13),
-    [sym_attribute] = ACTIONS(17),
-    [sym_at_name] = ACTIONS(17),
-    [sym_option] = ACTIONS(13),
-    [sym_member] = ACTIONS(13),
-    [sym_type] = ACTIONS(13),
-    [sym_constant] = ACTIONS(17),
-    [sym_entity] = ACTIONS(19),
+    [ts_builtin_sym_end] = ACTIONS(31),
+    [sym__newline] = ACTIONS(33),
+    [sym_comment] = ACTIONS(9),
+    [sym_string] = ACTIONS(9),
+    [sym_number] = ACTIONS(9),
+    [sym_location] = ACTIONS(9),
+    [sym_value] = ACTIONS(11),
+    [sym_block] = ACTIONS(13),
+    [sym_global] = ACTIONS(9),
+    [sym_attribute] = ACTIONS(13),
+    [sym_at_name] = ACTIONS(13),
+    [sym_option] = ACTIONS(9),
+    [sym_member] = ACTIONS(15),
+    [sym_type] = ACTIONS(9),
+    [sym_constant] = ACTIONS(13),
+    [sym_entity] = ACTIONS(17),
+    [sym__method] = ACTIONS(19),
     [sym_func] = ACTIONS(21),
     [sym_nominal] = ACTIONS(23),
-    [sym_accessor] = ACTIONS(17),
+    [sym_accessor] = ACTIONS(13),
     [sym_successor] = ACTIONS(25),
-    [sym_debug_field] = ACTIONS(17),
-    [sym_keyword] = ACTIONS(17),
+    [sym_debug_field] = ACTIONS(13),
+    [sym_keyword] = ACTIONS(13),
     [sym_word] = ACTIONS(27),
-    [anon_sym_EQ] = ACTIONS(29),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(17),
+    [sym__equals] = ACTIONS(29),
+    [sym__other] = ACTIONS(13),
   },
   [STATE(3)] = {
     [sym__line] = STATE(3),
-    [sym__in_start] = STATE(5),
-    [sym__equals] = STATE(3),
-    [sym__colon] = STATE(3),
+    [sym__in_start] = STATE(4),
     [aux_sym_source_repeat1] = STATE(3),
-    [ts_builtin_sym_end] = ACTIONS(37),
-    [sym__newline] = ACTIONS(39),
-    [sym_comment] = ACTIONS(42),
-    [sym_string] = ACTIONS(42),
-    [sym_number] = ACTIONS(42),
-    [sym_position] = ACTIONS(42),
-    [sym_value] = ACTIONS(45),
-    [sym_block] = ACTIONS(48),
-    [sym_global] = ACTIONS(42),
-    [sym_attribute] = ACTIONS(48),
-    [sym_at_name] = ACTIONS(48),
-    [sym_option] = ACTIONS(42),
-    [sym_member] = ACTIONS(42),
-    [sym_type] = ACTIONS(42),
-    [sym_constant] = ACTIONS(48),
-    [sym_entity] = ACTIONS(51),
-    [sym_func] = ACTIONS(54),
-    [sym_nominal] = ACTIONS(57),
-    [sym_accessor] = ACTIONS(48),
-    [sym_successor] = ACTIONS(60),
-    [sym_debug_field] = ACTIONS(48),
-    [sym_keyword] = ACTIONS(48),
-    [sym_word] = ACTIONS(63),
-    [anon_sym_EQ] = ACTIONS(66),
-    [anon_sym_COLON] = ACTIONS(69),
-    [sym__other] = ACTIONS(48),
+    [ts_builtin_sym_end] = ACTIONS(35),
+    [sym__newline] = ACTIONS(37),
+    [sym_comment] = ACTIONS(40),
+    [sym_string] = ACTIONS(40),
+    [sym_number] = ACTIONS(40),
+    [sym_location] = ACTIONS(40),
+    [sym_value] = ACTIONS(43),
+    [sym_block] = ACTIONS(46),
+    [sym_global] = ACTIONS(40),
+    [sym_attribute] = ACTIONS(46),
+    [sym_at_name] = ACTIONS(46),
+    [sym_option] = ACTIONS(40),
+    [sym_member] = ACTIONS(49),
+    [sym_type] = ACTIONS(40),
+    [sym_constant] = ACTIONS(46),
+    [sym_entity] = ACTIONS(52),
+    [sym__method] = ACTIONS(55),
+    [sym_func] = ACTIONS(58),
+    [sym_nominal] = ACTIONS(61),
+    [sym_accessor] = ACTIONS(46),
+    [sym_successor] = ACTIONS(64),
+    [sym_debug_field] = ACTIONS(46),
+    [sym_keyword] = ACTIONS(46),
+    [sym_word] = ACTIONS(67),
+    [sym__equals] = ACTIONS(70),
+    [sym__other] = ACTIONS(46),
   },
   [STATE(4)] = {
-    [sym__in_rest] = STATE(29),
-    [sym__equals] = STATE(4),
-    [sym__colon] = STATE(4),
-    [aux_sym__line_repeat1] = STATE(4),
-    [sym__newline] = ACTIONS(72),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+    [sym__in_rest] = STATE(8),
+    [aux_sym__line_repeat1] = STATE(8),
+    [sym__newline] = ACTIONS(73),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(76),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(77),
     [sym_nominal] = ACTIONS(79),
-    [sym_accessor] = ACTIONS(82),
+    [sym_accessor] = ACTIONS(81),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(87),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
   [STATE(5)] = {
-    [sym__in_rest] = STATE(29),
-    [sym__equals] = STATE(5),
-    [sym__colon] = STATE(5),
-    [aux_sym__line_repeat1] = STATE(8),
-    [sym__newline] = ACTIONS(90),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(92),
-    [sym_nominal] = ACTIONS(94),
-    [sym_accessor] = ACTIONS(96),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(98),
-    [sym__other] = ACTIONS(3),
+    [sym__in_operand] = STATE(33),
+    [aux_sym__head_token1] = ACTIONS(83),
+    [sym__newline] = ACTIONS(85),
+    [sym_comment] = ACTIONS(87),
+    [sym_string] = ACTIONS(87),
+    [sym_number] = ACTIONS(87),
+    [sym_location] = ACTIONS(87),
+    [sym_value] = ACTIONS(87),
+    [sym_block] = ACTIONS(87),
+    [sym_global] = ACTIONS(87),
+    [sym_attribute] = ACTIONS(87),
+    [sym_at_name] = ACTIONS(89),
+    [sym_option] = ACTIONS(3),
+    [sym_member] = ACTIONS(87),
+    [sym_type] = ACTIONS(87),
+    [sym_constant] = ACTIONS(87),
+    [sym_entity] = ACTIONS(87),
+    [sym__method] = ACTIONS(87),
+    [sym_func] = ACTIONS(87),
+    [sym_nominal] = ACTIONS(87),
+    [sym_accessor] = ACTIONS(87),
+    [sym_successor] = ACTIONS(87),
+    [sym_debug_field] = ACTIONS(87),
+    [sym_keyword] = ACTIONS(87),
+    [sym_word] = ACTIONS(87),
+    [sym__equals] = ACTIONS(87),
+    [sym__other] = ACTIONS(87),
   },
   [STATE(6)] = {
-    [sym__in_operand] = STATE(25),
-    [sym__equals] = STATE(6),
-    [sym__colon] = STATE(6),
-    [anon_sym_LPAREN] = ACTIONS(100),
-    [sym__newline] = ACTIONS(102),
-    [sym_comment] = ACTIONS(104),
-    [sym_string] = ACTIONS(104),
-    [sym_number] = ACTIONS(104),
-    [sym_position] = ACTIONS(104),
-    [sym_value] = ACTIONS(104),
-    [sym_block] = ACTIONS(104),
-    [sym_global] = ACTIONS(104),
-    [sym_attribute] = ACTIONS(104),
-    [sym_at_name] = ACTIONS(106),
-    [sym_option] = ACTIONS(3),
-    [sym_member] = ACTIONS(104),
-    [sym_type] = ACTIONS(104),
-    [sym_constant] = ACTIONS(104),
-    [sym_entity] = ACTIONS(104),
-    [sym_func] = ACTIONS(104),
-    [sym_nominal] = ACTIONS(104),
-    [sym_accessor] = ACTIONS(104),
-    [sym_successor] = ACTIONS(104),
-    [sym_debug_field] = ACTIONS(104),
-    [sym_keyword] = ACTIONS(104),
-    [sym_word] = ACTIONS(104),
-    [anon_sym_EQ] = ACTIONS(108),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(104),
-  },
-  [STATE(7)] = {
-    [sym__in_rest] = STATE(29),
-    [sym__equals] = STATE(7),
-    [sym__colon] = STATE(7),
-    [aux_sym__line_repeat1] = STATE(9),
-    [sym__newline] = ACTIONS(110),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+    [sym__in_rest] = STATE(7),
+    [aux_sym__line_repeat1] = STATE(7),
+    [sym__newline] = ACTIONS(91),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(92),
-    [sym_nominal] = ACTIONS(94),
-    [sym_accessor] = ACTIONS(96),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(77),
+    [sym_nominal] = ACTIONS(79),
+    [sym_accessor] = ACTIONS(81),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(98),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
+  [STATE(7)] = {
+    [sym__in_rest] = STATE(9),
+    [aux_sym__line_repeat1] = STATE(9),
+    [sym__newline] = ACTIONS(93),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(77),
+    [sym_nominal] = ACTIONS(79),
+    [sym_accessor] = ACTIONS(81),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
   [STATE(8)] = {
-    [sym__in_rest] = STATE(29),
-    [sym__equals] = STATE(8),
-    [sym__colon] = STATE(8),
-    [aux_sym__line_repeat1] = STATE(4),
-    [sym__newline] = ACTIONS(112),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+    [sym__in_rest] = STATE(9),
+    [aux_sym__line_repeat1] = STATE(9),
+    [sym__newline] = ACTIONS(95),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(92),
-    [sym_nominal] = ACTIONS(94),
-    [sym_accessor] = ACTIONS(96),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(77),
+    [sym_nominal] = ACTIONS(79),
+    [sym_accessor] = ACTIONS(81),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(98),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
   [STATE(9)] = {
-    [sym__in_rest] = STATE(29),
-    [sym__equals] = STATE(9),
-    [sym__colon] = STATE(9),
-    [aux_sym__line_repeat1] = STATE(4),
-    [sym__newline] = ACTIONS(114),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+    [sym__in_rest] = STATE(9),
+    [aux_sym__line_repeat1] = STATE(9),
+    [sym__newline] = ACTIONS(97),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(92),
-    [sym_nominal] = ACTIONS(94),
-    [sym_accessor] = ACTIONS(96),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(99),
+    [sym_nominal] = ACTIONS(102),
+    [sym_accessor] = ACTIONS(105),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(98),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
   [STATE(10)] = {
-    [sym__in_entity] = STATE(28),
-    [sym__equals] = STATE(10),
-    [sym__colon] = STATE(10),
-    [sym__newline] = ACTIONS(116),
-    [sym_comment] = ACTIONS(118),
-    [sym_string] = ACTIONS(118),
-    [sym_number] = ACTIONS(118),
-    [sym_position] = ACTIONS(118),
-    [sym_value] = ACTIONS(118),
-    [sym_block] = ACTIONS(120),
-    [sym_global] = ACTIONS(118),
-    [sym_attribute] = ACTIONS(120),
-    [sym_at_name] = ACTIONS(122),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(118),
-    [sym_type] = ACTIONS(118),
-    [sym_constant] = ACTIONS(120),
-    [sym_entity] = ACTIONS(120),
-    [sym_func] = ACTIONS(120),
-    [sym_nominal] = ACTIONS(120),
-    [sym_accessor] = ACTIONS(120),
-    [sym_successor] = ACTIONS(120),
-    [sym_debug_field] = ACTIONS(120),
+    [sym__in_table_entry] = STATE(39),
+    [sym__newline] = ACTIONS(108),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(110),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(112),
+    [sym_nominal] = ACTIONS(112),
+    [sym_accessor] = ACTIONS(112),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(124),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(120),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(11)] = {
-    [sym__in_function_name] = STATE(28),
-    [sym__equals] = STATE(11),
-    [sym__colon] = STATE(11),
-    [sym__newline] = ACTIONS(116),
-    [sym_comment] = ACTIONS(126),
-    [sym_string] = ACTIONS(126),
-    [sym_number] = ACTIONS(126),
-    [sym_position] = ACTIONS(126),
-    [sym_value] = ACTIONS(126),
-    [sym_block] = ACTIONS(128),
-    [sym_global] = ACTIONS(126),
-    [sym_attribute] = ACTIONS(128),
-    [sym_at_name] = ACTIONS(128),
-    [sym_option] = ACTIONS(126),
-    [sym_member] = ACTIONS(126),
-    [sym_type] = ACTIONS(126),
-    [sym_constant] = ACTIONS(128),
-    [sym_entity] = ACTIONS(128),
-    [sym_func] = ACTIONS(128),
-    [sym_nominal] = ACTIONS(128),
-    [sym_accessor] = ACTIONS(128),
-    [sym_successor] = ACTIONS(128),
-    [sym_debug_field] = ACTIONS(128),
-    [sym_keyword] = ACTIONS(130),
-    [sym_word] = ACTIONS(130),
-    [anon_sym_EQ] = ACTIONS(124),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(128),
+    [sym__in_table_entry] = STATE(35),
+    [sym__newline] = ACTIONS(114),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(110),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(116),
+    [sym_nominal] = ACTIONS(116),
+    [sym_accessor] = ACTIONS(116),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(12)] = {
-    [sym__equals] = STATE(12),
-    [sym__colon] = STATE(12),
-    [anon_sym_LPAREN] = ACTIONS(100),
-    [sym__newline] = ACTIONS(132),
+    [sym__in_entity] = STATE(35),
+    [sym__newline] = ACTIONS(114),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(118),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(116),
+    [sym_nominal] = ACTIONS(116),
+    [sym_accessor] = ACTIONS(116),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
+  [STATE(13)] = {
+    [aux_sym__head_token1] = ACTIONS(83),
+    [sym__newline] = ACTIONS(116),
     [sym_comment] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(3),
-    [sym_position] = ACTIONS(3),
+    [sym_location] = ACTIONS(3),
     [sym_value] = ACTIONS(3),
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(3),
@@ -4721,26 +4944,136 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_type] = ACTIONS(3),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(132),
-    [sym_nominal] = ACTIONS(132),
-    [sym_accessor] = ACTIONS(132),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(116),
+    [sym_nominal] = ACTIONS(116),
+    [sym_accessor] = ACTIONS(116),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(5),
-    [anon_sym_COLON] = ACTIONS(31),
+    [sym__equals] = ACTIONS(3),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(13)] = {
-    [sym__in_type_name] = STATE(28),
-    [sym__equals] = STATE(13),
-    [sym__colon] = STATE(13),
-    [sym__newline] = ACTIONS(116),
+  [STATE(14)] = {
+    [sym__in_type_name] = STATE(35),
+    [sym__newline] = ACTIONS(114),
+    [sym_comment] = ACTIONS(120),
+    [sym_string] = ACTIONS(120),
+    [sym_number] = ACTIONS(120),
+    [sym_location] = ACTIONS(120),
+    [sym_value] = ACTIONS(120),
+    [sym_block] = ACTIONS(122),
+    [sym_global] = ACTIONS(120),
+    [sym_attribute] = ACTIONS(122),
+    [sym_at_name] = ACTIONS(122),
+    [sym_option] = ACTIONS(120),
+    [sym_member] = ACTIONS(120),
+    [sym_type] = ACTIONS(124),
+    [sym_constant] = ACTIONS(122),
+    [sym_entity] = ACTIONS(122),
+    [sym__method] = ACTIONS(122),
+    [sym_func] = ACTIONS(122),
+    [sym_nominal] = ACTIONS(122),
+    [sym_accessor] = ACTIONS(122),
+    [sym_successor] = ACTIONS(122),
+    [sym_debug_field] = ACTIONS(122),
+    [sym_keyword] = ACTIONS(122),
+    [sym_word] = ACTIONS(122),
+    [sym__equals] = ACTIONS(120),
+    [sym__other] = ACTIONS(122),
+  },
+  [STATE(15)] = {
+    [sym__in_definition] = STATE(35),
+    [sym__newline] = ACTIONS(114),
+    [sym_comment] = ACTIONS(120),
+    [sym_string] = ACTIONS(120),
+    [sym_number] = ACTIONS(120),
+    [sym_location] = ACTIONS(120),
+    [sym_value] = ACTIONS(120),
+    [sym_block] = ACTIONS(122),
+    [sym_global] = ACTIONS(120),
+    [sym_attribute] = ACTIONS(122),
+    [sym_at_name] = ACTIONS(122),
+    [sym_option] = ACTIONS(120),
+    [sym_member] = ACTIONS(120),
+    [sym_type] = ACTIONS(120),
+    [sym_constant] = ACTIONS(122),
+    [sym_entity] = ACTIONS(122),
+    [sym__method] = ACTIONS(122),
+    [sym_func] = ACTIONS(122),
+    [sym_nominal] = ACTIONS(122),
+    [sym_accessor] = ACTIONS(122),
+    [sym_successor] = ACTIONS(122),
+    [sym_debug_field] = ACTIONS(122),
+    [sym_keyword] = ACTIONS(122),
+    [sym_word] = ACTIONS(126),
+    [sym__equals] = ACTIONS(120),
+    [sym__other] = ACTIONS(122),
+  },
+  [STATE(16)] = {
+    [sym__in_results] = STATE(35),
+    [sym__newline] = ACTIONS(114),
+    [sym_comment] = ACTIONS(120),
+    [sym_string] = ACTIONS(120),
+    [sym_number] = ACTIONS(120),
+    [sym_location] = ACTIONS(120),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(122),
+    [sym_global] = ACTIONS(120),
+    [sym_attribute] = ACTIONS(122),
+    [sym_at_name] = ACTIONS(122),
+    [sym_option] = ACTIONS(120),
+    [sym_member] = ACTIONS(120),
+    [sym_type] = ACTIONS(120),
+    [sym_constant] = ACTIONS(122),
+    [sym_entity] = ACTIONS(122),
+    [sym__method] = ACTIONS(122),
+    [sym_func] = ACTIONS(122),
+    [sym_nominal] = ACTIONS(122),
+    [sym_accessor] = ACTIONS(122),
+    [sym_successor] = ACTIONS(122),
+    [sym_debug_field] = ACTIONS(122),
+    [sym_keyword] = ACTIONS(122),
+    [sym_word] = ACTIONS(122),
+    [sym__equals] = ACTIONS(128),
+    [sym__other] = ACTIONS(122),
+  },
+  [STATE(17)] = {
+    [sym__in_function_name] = STATE(35),
+    [sym__newline] = ACTIONS(114),
+    [sym_comment] = ACTIONS(120),
+    [sym_string] = ACTIONS(120),
+    [sym_number] = ACTIONS(120),
+    [sym_location] = ACTIONS(120),
+    [sym_value] = ACTIONS(120),
+    [sym_block] = ACTIONS(122),
+    [sym_global] = ACTIONS(120),
+    [sym_attribute] = ACTIONS(122),
+    [sym_at_name] = ACTIONS(122),
+    [sym_option] = ACTIONS(120),
+    [sym_member] = ACTIONS(120),
+    [sym_type] = ACTIONS(120),
+    [sym_constant] = ACTIONS(122),
+    [sym_entity] = ACTIONS(122),
+    [sym__method] = ACTIONS(122),
+    [sym_func] = ACTIONS(122),
+    [sym_nominal] = ACTIONS(122),
+    [sym_accessor] = ACTIONS(122),
+    [sym_successor] = ACTIONS(122),
+    [sym_debug_field] = ACTIONS(122),
+    [sym_keyword] = ACTIONS(130),
+    [sym_word] = ACTIONS(130),
+    [sym__equals] = ACTIONS(120),
+    [sym__other] = ACTIONS(122),
+  },
+  [STATE(18)] = {
+    [sym__in_definition] = STATE(31),
+    [sym__newline] = ACTIONS(132),
     [sym_comment] = ACTIONS(134),
     [sym_string] = ACTIONS(134),
     [sym_number] = ACTIONS(134),
-    [sym_position] = ACTIONS(134),
+    [sym_location] = ACTIONS(134),
     [sym_value] = ACTIONS(134),
     [sym_block] = ACTIONS(136),
     [sym_global] = ACTIONS(134),
@@ -4748,29 +5081,83 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_at_name] = ACTIONS(136),
     [sym_option] = ACTIONS(134),
     [sym_member] = ACTIONS(134),
-    [sym_type] = ACTIONS(138),
+    [sym_type] = ACTIONS(134),
     [sym_constant] = ACTIONS(136),
     [sym_entity] = ACTIONS(136),
+    [sym__method] = ACTIONS(136),
     [sym_func] = ACTIONS(136),
     [sym_nominal] = ACTIONS(136),
     [sym_accessor] = ACTIONS(136),
     [sym_successor] = ACTIONS(136),
     [sym_debug_field] = ACTIONS(136),
     [sym_keyword] = ACTIONS(136),
-    [sym_word] = ACTIONS(136),
-    [anon_sym_EQ] = ACTIONS(124),
-    [anon_sym_COLON] = ACTIONS(31),
+    [sym_word] = ACTIONS(126),
+    [sym__equals] = ACTIONS(134),
     [sym__other] = ACTIONS(136),
   },
-  [STATE(14)] = {
-    [sym__equals] = STATE(14),
-    [sym__colon] = STATE(14),
-    [ts_builtin_sym_end] = ACTIONS(140),
-    [sym__newline] = ACTIONS(140),
+  [STATE(19)] = {
+    [sym__in_type_name] = STATE(27),
+    [sym__newline] = ACTIONS(138),
     [sym_comment] = ACTIONS(140),
     [sym_string] = ACTIONS(140),
     [sym_number] = ACTIONS(140),
-    [sym_position] = ACTIONS(140),
+    [sym_location] = ACTIONS(140),
+    [sym_value] = ACTIONS(140),
+    [sym_block] = ACTIONS(142),
+    [sym_global] = ACTIONS(140),
+    [sym_attribute] = ACTIONS(142),
+    [sym_at_name] = ACTIONS(142),
+    [sym_option] = ACTIONS(140),
+    [sym_member] = ACTIONS(140),
+    [sym_type] = ACTIONS(124),
+    [sym_constant] = ACTIONS(142),
+    [sym_entity] = ACTIONS(142),
+    [sym__method] = ACTIONS(142),
+    [sym_func] = ACTIONS(142),
+    [sym_nominal] = ACTIONS(142),
+    [sym_accessor] = ACTIONS(142),
+    [sym_successor] = ACTIONS(142),
+    [sym_debug_field] = ACTIONS(142),
+    [sym_keyword] = ACTIONS(142),
+    [sym_word] = ACTIONS(142),
+    [sym__equals] = ACTIONS(140),
+    [sym__other] = ACTIONS(142),
+  },
+  [STATE(20)] = {
+    [sym__in_symbol] = STATE(27),
+    [sym__newline] = ACTIONS(138),
+    [sym_comment] = ACTIONS(140),
+    [sym_string] = ACTIONS(140),
+    [sym_number] = ACTIONS(140),
+    [sym_location] = ACTIONS(140),
+    [sym_value] = ACTIONS(140),
+    [sym_block] = ACTIONS(142),
+    [sym_global] = ACTIONS(140),
+    [sym_attribute] = ACTIONS(142),
+    [sym_at_name] = ACTIONS(144),
+    [sym_option] = ACTIONS(140),
+    [sym_member] = ACTIONS(140),
+    [sym_type] = ACTIONS(140),
+    [sym_constant] = ACTIONS(142),
+    [sym_entity] = ACTIONS(142),
+    [sym__method] = ACTIONS(142),
+    [sym_func] = ACTIONS(142),
+    [sym_nominal] = ACTIONS(142),
+    [sym_accessor] = ACTIONS(142),
+    [sym_successor] = ACTIONS(142),
+    [sym_debug_field] = ACTIONS(142),
+    [sym_keyword] = ACTIONS(142),
+    [sym_word] = ACTIONS(142),
+    [sym__equals] = ACTIONS(140),
+    [sym__other] = ACTIONS(142),
+  },
+  [STATE(21)] = {
+    [sym__in_function_name] = STATE(27),
+    [sym__newline] = ACTIONS(138),
+    [sym_comment] = ACTIONS(140),
+    [sym_string] = ACTIONS(140),
+    [sym_number] = ACTIONS(140),
+    [sym_location] = ACTIONS(140),
     [sym_value] = ACTIONS(140),
     [sym_block] = ACTIONS(142),
     [sym_global] = ACTIONS(140),
@@ -4781,146 +5168,80 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_type] = ACTIONS(140),
     [sym_constant] = ACTIONS(142),
     [sym_entity] = ACTIONS(142),
+    [sym__method] = ACTIONS(142),
     [sym_func] = ACTIONS(142),
     [sym_nominal] = ACTIONS(142),
     [sym_accessor] = ACTIONS(142),
     [sym_successor] = ACTIONS(142),
     [sym_debug_field] = ACTIONS(142),
-    [sym_keyword] = ACTIONS(142),
-    [sym_word] = ACTIONS(142),
-    [anon_sym_EQ] = ACTIONS(140),
-    [anon_sym_COLON] = ACTIONS(142),
-    [sym__other] = ACTIONS(142),
-  },
-  [STATE(15)] = {
-    [sym__in_function_name] = STATE(36),
-    [sym__equals] = STATE(15),
-    [sym__colon] = STATE(15),
-    [sym__newline] = ACTIONS(144),
-    [sym_comment] = ACTIONS(126),
-    [sym_string] = ACTIONS(126),
-    [sym_number] = ACTIONS(126),
-    [sym_position] = ACTIONS(126),
-    [sym_value] = ACTIONS(126),
-    [sym_block] = ACTIONS(128),
-    [sym_global] = ACTIONS(126),
-    [sym_attribute] = ACTIONS(128),
-    [sym_at_name] = ACTIONS(128),
-    [sym_option] = ACTIONS(126),
-    [sym_member] = ACTIONS(126),
-    [sym_type] = ACTIONS(126),
-    [sym_constant] = ACTIONS(128),
-    [sym_entity] = ACTIONS(128),
-    [sym_func] = ACTIONS(128),
-    [sym_nominal] = ACTIONS(128),
-    [sym_accessor] = ACTIONS(128),
-    [sym_successor] = ACTIONS(128),
-    [sym_debug_field] = ACTIONS(128),
     [sym_keyword] = ACTIONS(130),
     [sym_word] = ACTIONS(130),
-    [anon_sym_EQ] = ACTIONS(124),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(128),
+    [sym__equals] = ACTIONS(140),
+    [sym__other] = ACTIONS(142),
   },
-  [STATE(16)] = {
-    [sym__in_type_name] = STATE(36),
-    [sym__equals] = STATE(16),
-    [sym__colon] = STATE(16),
-    [sym__newline] = ACTIONS(144),
-    [sym_comment] = ACTIONS(134),
-    [sym_string] = ACTIONS(134),
-    [sym_number] = ACTIONS(134),
-    [sym_position] = ACTIONS(134),
-    [sym_value] = ACTIONS(134),
-    [sym_block] = ACTIONS(136),
-    [sym_global] = ACTIONS(134),
-    [sym_attribute] = ACTIONS(136),
-    [sym_at_name] = ACTIONS(136),
-    [sym_option] = ACTIONS(134),
-    [sym_member] = ACTIONS(134),
-    [sym_type] = ACTIONS(138),
-    [sym_constant] = ACTIONS(136),
-    [sym_entity] = ACTIONS(136),
-    [sym_func] = ACTIONS(136),
-    [sym_nominal] = ACTIONS(136),
-    [sym_accessor] = ACTIONS(136),
-    [sym_successor] = ACTIONS(136),
-    [sym_debug_field] = ACTIONS(136),
-    [sym_keyword] = ACTIONS(136),
-    [sym_word] = ACTIONS(136),
-    [anon_sym_EQ] = ACTIONS(124),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(136),
-  },
-  [STATE(17)] = {
-    [sym__in_operand] = STATE(41),
-    [sym__equals] = STATE(17),
-    [sym__colon] = STATE(17),
+  [STATE(22)] = {
+    [ts_builtin_sym_end] = ACTIONS(146),
     [sym__newline] = ACTIONS(146),
-    [sym_comment] = ACTIONS(148),
-    [sym_string] = ACTIONS(148),
-    [sym_number] = ACTIONS(148),
-    [sym_position] = ACTIONS(148),
-    [sym_value] = ACTIONS(148),
-    [sym_block] = ACTIONS(104),
-    [sym_global] = ACTIONS(148),
-    [sym_attribute] = ACTIONS(104),
-    [sym_at_name] = ACTIONS(106),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(148),
-    [sym_type] = ACTIONS(148),
-    [sym_constant] = ACTIONS(104),
-    [sym_entity] = ACTIONS(104),
-    [sym_func] = ACTIONS(104),
-    [sym_nominal] = ACTIONS(104),
-    [sym_accessor] = ACTIONS(104),
-    [sym_successor] = ACTIONS(104),
-    [sym_debug_field] = ACTIONS(104),
-    [sym_keyword] = ACTIONS(104),
-    [sym_word] = ACTIONS(104),
-    [anon_sym_EQ] = ACTIONS(124),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(104),
+    [sym_comment] = ACTIONS(146),
+    [sym_string] = ACTIONS(146),
+    [sym_number] = ACTIONS(146),
+    [sym_location] = ACTIONS(146),
+    [sym_value] = ACTIONS(146),
+    [sym_block] = ACTIONS(148),
+    [sym_global] = ACTIONS(146),
+    [sym_attribute] = ACTIONS(148),
+    [sym_at_name] = ACTIONS(148),
+    [sym_option] = ACTIONS(146),
+    [sym_member] = ACTIONS(146),
+    [sym_type] = ACTIONS(146),
+    [sym_constant] = ACTIONS(148),
+    [sym_entity] = ACTIONS(148),
+    [sym__method] = ACTIONS(148),
+    [sym_func] = ACTIONS(148),
+    [sym_nominal] = ACTIONS(148),
+    [sym_accessor] = ACTIONS(148),
+    [sym_successor] = ACTIONS(148),
+    [sym_debug_field] = ACTIONS(148),
+    [sym_keyword] = ACTIONS(148),
+    [sym_word] = ACTIONS(148),
+    [sym__equals] = ACTIONS(146),
+    [sym__other] = ACTIONS(148),
   },
-  [STATE(18)] = {
-    [sym__in_symbol] = STATE(36),
-    [sym__equals] = STATE(18),
-    [sym__colon] = STATE(18),
-    [sym__newline] = ACTIONS(144),
-    [sym_comment] = ACTIONS(150),
-    [sym_string] = ACTIONS(150),
-    [sym_number] = ACTIONS(150),
-    [sym_position] = ACTIONS(150),
-    [sym_value] = ACTIONS(150),
-    [sym_block] = ACTIONS(152),
-    [sym_global] = ACTIONS(150),
-    [sym_attribute] = ACTIONS(152),
-    [sym_at_name] = ACTIONS(154),
-    [sym_option] = ACTIONS(150),
-    [sym_member] = ACTIONS(150),
-    [sym_type] = ACTIONS(150),
-    [sym_constant] = ACTIONS(152),
-    [sym_entity] = ACTIONS(152),
-    [sym_func] = ACTIONS(152),
-    [sym_nominal] = ACTIONS(152),
-    [sym_accessor] = ACTIONS(152),
-    [sym_successor] = ACTIONS(152),
-    [sym_debug_field] = ACTIONS(152),
-    [sym_keyword] = ACTIONS(152),
-    [sym_word] = ACTIONS(152),
-    [anon_sym_EQ] = ACTIONS(124),
-    [anon_sym_COLON] = ACTIONS(31),
-    [sym__other] = ACTIONS(152),
+  [STATE(23)] = {
+    [sym__in_operand] = STATE(34),
+    [sym__newline] = ACTIONS(150),
+    [sym_comment] = ACTIONS(152),
+    [sym_string] = ACTIONS(152),
+    [sym_number] = ACTIONS(152),
+    [sym_location] = ACTIONS(152),
+    [sym_value] = ACTIONS(152),
+    [sym_block] = ACTIONS(154),
+    [sym_global] = ACTIONS(152),
+    [sym_attribute] = ACTIONS(154),
+    [sym_at_name] = ACTIONS(89),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(152),
+    [sym_type] = ACTIONS(152),
+    [sym_constant] = ACTIONS(154),
+    [sym_entity] = ACTIONS(154),
+    [sym__method] = ACTIONS(154),
+    [sym_func] = ACTIONS(154),
+    [sym_nominal] = ACTIONS(154),
+    [sym_accessor] = ACTIONS(154),
+    [sym_successor] = ACTIONS(154),
+    [sym_debug_field] = ACTIONS(154),
+    [sym_keyword] = ACTIONS(154),
+    [sym_word] = ACTIONS(154),
+    [sym__equals] = ACTIONS(152),
+    [sym__other] = ACTIONS(154),
   },
-  [STATE(19)] = {
-    [sym__equals] = STATE(19),
-    [sym__colon] = STATE(19),
+  [STATE(24)] = {
     [ts_builtin_sym_end] = ACTIONS(156),
     [sym__newline] = ACTIONS(156),
     [sym_comment] = ACTIONS(156),
     [sym_string] = ACTIONS(156),
     [sym_number] = ACTIONS(156),
-    [sym_position] = ACTIONS(156),
+    [sym_location] = ACTIONS(156),
     [sym_value] = ACTIONS(156),
     [sym_block] = ACTIONS(158),
     [sym_global] = ACTIONS(156),
@@ -4931,6 +5252,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_type] = ACTIONS(156),
     [sym_constant] = ACTIONS(158),
     [sym_entity] = ACTIONS(158),
+    [sym__method] = ACTIONS(158),
     [sym_func] = ACTIONS(158),
     [sym_nominal] = ACTIONS(158),
     [sym_accessor] = ACTIONS(158),
@@ -4938,20 +5260,17 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_debug_field] = ACTIONS(158),
     [sym_keyword] = ACTIONS(158),
     [sym_word] = ACTIONS(158),
-    [anon_sym_EQ] = ACTIONS(156),
-    [anon_sym_COLON] = ACTIONS(158),
+    [sym__equals] = ACTIONS(156),
     [sym__other] = ACTIONS(158),
   },
-  [STATE(20)] = {
-    [sym__in_results] = STATE(28),
-    [sym__equals] = STATE(20),
-    [sym__colon] = STATE(20),
-    [sym__newline] = ACTIONS(116),
+  [STATE(25)] = {
+    [ts_builtin_sym_end] = ACTIONS(160),
+    [sym__newline] = ACTIONS(160),
     [sym_comment] = ACTIONS(160),
     [sym_string] = ACTIONS(160),
     [sym_number] = ACTIONS(160),
-    [sym_position] = ACTIONS(160),
-    [sym_value] = ACTIONS(74),
+    [sym_location] = ACTIONS(160),
+    [sym_value] = ACTIONS(160),
     [sym_block] = ACTIONS(162),
     [sym_global] = ACTIONS(160),
     [sym_attribute] = ACTIONS(162),
@@ -4961,6 +5280,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_type] = ACTIONS(160),
     [sym_constant] = ACTIONS(162),
     [sym_entity] = ACTIONS(162),
+    [sym__method] = ACTIONS(162),
     [sym_func] = ACTIONS(162),
     [sym_nominal] = ACTIONS(162),
     [sym_accessor] = ACTIONS(162),
@@ -4968,19 +5288,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_debug_field] = ACTIONS(162),
     [sym_keyword] = ACTIONS(162),
     [sym_word] = ACTIONS(162),
-    [anon_sym_EQ] = ACTIONS(29),
-    [anon_sym_COLON] = ACTIONS(31),
+    [sym__equals] = ACTIONS(160),
     [sym__other] = ACTIONS(162),
   },
-  [STATE(21)] = {
-    [sym__equals] = STATE(21),
-    [sym__colon] = STATE(21),
+  [STATE(26)] = {
     [ts_builtin_sym_end] = ACTIONS(164),
     [sym__newline] = ACTIONS(164),
     [sym_comment] = ACTIONS(164),
     [sym_string] = ACTIONS(164),
     [sym_number] = ACTIONS(164),
-    [sym_position] = ACTIONS(164),
+    [sym_location] = ACTIONS(164),
     [sym_value] = ACTIONS(164),
     [sym_block] = ACTIONS(166),
     [sym_global] = ACTIONS(164),
@@ -4991,6 +5308,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_type] = ACTIONS(164),
     [sym_constant] = ACTIONS(166),
     [sym_entity] = ACTIONS(166),
+    [sym__method] = ACTIONS(166),
     [sym_func] = ACTIONS(166),
     [sym_nominal] = ACTIONS(166),
     [sym_accessor] = ACTIONS(166),
@@ -4998,58 +5316,53 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_debug_field] = ACTIONS(166),
     [sym_keyword] = ACTIONS(166),
     [sym_word] = ACTIONS(166),
-    [anon_sym_EQ] = ACTIONS(164),
-    [anon_sym_COLON] = ACTIONS(166),
+    [sym__equals] = ACTIONS(164),
     [sym__other] = ACTIONS(166),
   },
-  [STATE(22)] = {
-    [sym__equals] = STATE(22),
-    [sym__colon] = STATE(22),
-    [ts_builtin_sym_end] = ACTIONS(168),
+  [STATE(27)] = {
     [sym__newline] = ACTIONS(168),
-    [sym_comment] = ACTIONS(168),
-    [sym_string] = ACTIONS(168),
-    [sym_number] = ACTIONS(168),
-    [sym_position] = ACTIONS(168),
-    [sym_value] = ACTIONS(168),
-    [sym_block] = ACTIONS(170),
-    [sym_global] = ACTIONS(168),
-    [sym_attribute] = ACTIONS(170),
-    [sym_at_name] = ACTIONS(170),
-    [sym_option] = ACTIONS(168),
-    [sym_member] = ACTIONS(168),
-    [sym_type] = ACTIONS(168),
-    [sym_constant] = ACTIONS(170),
-    [sym_entity] = ACTIONS(170),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
     [sym_func] = ACTIONS(170),
     [sym_nominal] = ACTIONS(170),
     [sym_accessor] = ACTIONS(170),
-    [sym_successor] = ACTIONS(170),
-    [sym_debug_field] = ACTIONS(170),
-    [sym_keyword] = ACTIONS(170),
-    [sym_word] = ACTIONS(170),
-    [anon_sym_EQ] = ACTIONS(168),
-    [anon_sym_COLON] = ACTIONS(170),
-    [sym__other] = ACTIONS(170),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
   },
-  [STATE(23)] = {
-    [sym__equals] = STATE(23),
-    [sym__colon] = STATE(23),
+  [STATE(28)] = {
     [sym__newline] = ACTIONS(172),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
     [sym_func] = ACTIONS(174),
     [sym_nominal] = ACTIONS(174),
     [sym_accessor] = ACTIONS(174),
@@ -5057,28 +5370,26 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(174),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(24)] = {
-    [sym__equals] = STATE(24),
-    [sym__colon] = STATE(24),
+  [STATE(29)] = {
     [sym__newline] = ACTIONS(176),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
     [sym_func] = ACTIONS(178),
     [sym_nominal] = ACTIONS(178),
     [sym_accessor] = ACTIONS(178),
@@ -5086,434 +5397,26 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(178),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(25)] = {
-    [sym__equals] = STATE(25),
-    [sym__colon] = STATE(25),
-    [sym__newline] = ACTIONS(180),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(182),
-    [sym_nominal] = ACTIONS(182),
-    [sym_accessor] = ACTIONS(182),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(182),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(26)] = {
-    [sym__equals] = STATE(26),
-    [sym__colon] = STATE(26),
-    [sym__newline] = ACTIONS(184),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(186),
-    [sym_nominal] = ACTIONS(186),
-    [sym_accessor] = ACTIONS(186),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(186),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(27)] = {
-    [sym__equals] = STATE(27),
-    [sym__colon] = STATE(27),
-    [sym__newline] = ACTIONS(188),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(190),
-    [sym_nominal] = ACTIONS(190),
-    [sym_accessor] = ACTIONS(190),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(190),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(28)] = {
-    [sym__equals] = STATE(28),
-    [sym__colon] = STATE(28),
-    [sym__newline] = ACTIONS(192),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(194),
-    [sym_nominal] = ACTIONS(194),
-    [sym_accessor] = ACTIONS(194),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(194),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(29)] = {
-    [sym__equals] = STATE(29),
-    [sym__colon] = STATE(29),
-    [sym__newline] = ACTIONS(196),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(198),
-    [sym_nominal] = ACTIONS(198),
-    [sym_accessor] = ACTIONS(198),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(198),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
   [STATE(30)] = {
-    [sym__equals] = STATE(30),
-    [sym__colon] = STATE(30),
-    [sym__newline] = ACTIONS(200),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+    [ts_builtin_sym_end] = ACTIONS(180),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(202),
-    [sym_nominal] = ACTIONS(202),
-    [sym_accessor] = ACTIONS(202),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(202),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(31)] = {
-    [sym__equals] = STATE(31),
-    [sym__colon] = STATE(31),
-    [sym__newline] = ACTIONS(204),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(206),
-    [sym_nominal] = ACTIONS(206),
-    [sym_accessor] = ACTIONS(206),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(206),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(32)] = {
-    [sym__equals] = STATE(32),
-    [sym__colon] = STATE(32),
-    [sym__newline] = ACTIONS(208),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(210),
-    [sym_nominal] = ACTIONS(210),
-    [sym_accessor] = ACTIONS(210),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(210),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(33)] = {
-    [sym__equals] = STATE(33),
-    [sym__colon] = STATE(33),
-    [sym__newline] = ACTIONS(212),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(214),
-    [sym_nominal] = ACTIONS(214),
-    [sym_accessor] = ACTIONS(214),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(214),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(34)] = {
-    [sym__equals] = STATE(34),
-    [sym__colon] = STATE(34),
-    [sym__newline] = ACTIONS(216),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(218),
-    [sym_nominal] = ACTIONS(218),
-    [sym_accessor] = ACTIONS(218),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(218),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(35)] = {
-    [sym__equals] = STATE(35),
-    [sym__colon] = STATE(35),
-    [sym__newline] = ACTIONS(220),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(222),
-    [sym_nominal] = ACTIONS(222),
-    [sym_accessor] = ACTIONS(222),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(222),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(36)] = {
-    [sym__equals] = STATE(36),
-    [sym__colon] = STATE(36),
-    [sym__newline] = ACTIONS(224),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(226),
-    [sym_nominal] = ACTIONS(226),
-    [sym_accessor] = ACTIONS(226),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(226),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(37)] = {
-    [sym__equals] = STATE(37),
-    [sym__colon] = STATE(37),
-    [sym__newline] = ACTIONS(228),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(230),
-    [sym_nominal] = ACTIONS(230),
-    [sym_accessor] = ACTIONS(230),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(230),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(38)] = {
-    [sym__equals] = STATE(38),
-    [sym__colon] = STATE(38),
-    [sym__newline] = ACTIONS(232),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(234),
-    [sym_nominal] = ACTIONS(234),
-    [sym_accessor] = ACTIONS(234),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(234),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(39)] = {
-    [sym__equals] = STATE(39),
-    [sym__colon] = STATE(39),
-    [ts_builtin_sym_end] = ACTIONS(236),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
     [sym_func] = ACTIONS(3),
     [sym_nominal] = ACTIONS(3),
     [sym_accessor] = ACTIONS(3),
@@ -5521,350 +5424,357 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(7),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(40)] = {
-    [sym__equals] = STATE(40),
-    [sym__colon] = STATE(40),
-    [sym__newline] = ACTIONS(116),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+  [STATE(31)] = {
+    [sym__newline] = ACTIONS(182),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(132),
-    [sym_nominal] = ACTIONS(132),
-    [sym_accessor] = ACTIONS(132),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(184),
+    [sym_nominal] = ACTIONS(184),
+    [sym_accessor] = ACTIONS(184),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(132),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(41)] = {
-    [sym__equals] = STATE(41),
-    [sym__colon] = STATE(41),
-    [sym__newline] = ACTIONS(238),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+  [STATE(32)] = {
+    [sym__newline] = ACTIONS(186),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(240),
-    [sym_nominal] = ACTIONS(240),
-    [sym_accessor] = ACTIONS(240),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(188),
+    [sym_nominal] = ACTIONS(188),
+    [sym_accessor] = ACTIONS(188),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(240),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(42)] = {
-    [sym__equals] = STATE(42),
-    [sym__colon] = STATE(42),
-    [sym__newline] = ACTIONS(242),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+  [STATE(33)] = {
+    [sym__newline] = ACTIONS(190),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(244),
-    [sym_nominal] = ACTIONS(244),
-    [sym_accessor] = ACTIONS(244),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(192),
+    [sym_nominal] = ACTIONS(192),
+    [sym_accessor] = ACTIONS(192),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(244),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(43)] = {
-    [sym__equals] = STATE(43),
-    [sym__colon] = STATE(43),
-    [sym__newline] = ACTIONS(246),
-    [sym_comment] = ACTIONS(246),
-    [sym_string] = ACTIONS(246),
-    [sym_number] = ACTIONS(246),
-    [sym_position] = ACTIONS(246),
-    [sym_value] = ACTIONS(246),
-    [sym_block] = ACTIONS(248),
-    [sym_global] = ACTIONS(246),
-    [sym_attribute] = ACTIONS(248),
-    [sym_at_name] = ACTIONS(248),
-    [sym_option] = ACTIONS(246),
-    [sym_member] = ACTIONS(246),
-    [sym_type] = ACTIONS(246),
-    [sym_constant] = ACTIONS(248),
-    [sym_entity] = ACTIONS(248),
-    [sym_func] = ACTIONS(248),
-    [sym_nominal] = ACTIONS(248),
-    [sym_accessor] = ACTIONS(248),
-    [sym_successor] = ACTIONS(248),
-    [sym_debug_field] = ACTIONS(248),
-    [sym_keyword] = ACTIONS(248),
-    [sym_word] = ACTIONS(248),
-    [anon_sym_EQ] = ACTIONS(246),
-    [anon_sym_COLON] = ACTIONS(248),
-    [sym__other] = ACTIONS(248),
-  },
-  [STATE(44)] = {
-    [sym__equals] = STATE(44),
-    [sym__colon] = STATE(44),
-    [sym__newline] = ACTIONS(250),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+  [STATE(34)] = {
+    [sym__newline] = ACTIONS(194),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(252),
-    [sym_nominal] = ACTIONS(252),
-    [sym_accessor] = ACTIONS(252),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(196),
+    [sym_nominal] = ACTIONS(196),
+    [sym_accessor] = ACTIONS(196),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(252),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(45)] = {
-    [sym__equals] = STATE(45),
-    [sym__colon] = STATE(45),
-    [sym__newline] = ACTIONS(246),
-    [sym_comment] = ACTIONS(74),
-    [sym_string] = ACTIONS(74),
-    [sym_number] = ACTIONS(74),
-    [sym_position] = ACTIONS(74),
-    [sym_value] = ACTIONS(74),
+  [STATE(35)] = {
+    [sym__newline] = ACTIONS(198),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(74),
+    [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(74),
-    [sym_member] = ACTIONS(74),
-    [sym_type] = ACTIONS(74),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
-    [sym_func] = ACTIONS(248),
-    [sym_nominal] = ACTIONS(248),
-    [sym_accessor] = ACTIONS(248),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(200),
+    [sym_nominal] = ACTIONS(200),
+    [sym_accessor] = ACTIONS(200),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
     [sym_word] = ACTIONS(3),
-    [anon_sym_EQ] = ACTIONS(85),
-    [anon_sym_COLON] = ACTIONS(248),
+    [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(46)] = {
-    [sym__equals] = STATE(46),
-    [sym__colon] = STATE(46),
-    [sym__newline] = ACTIONS(250),
-    [sym_comment] = ACTIONS(250),
-    [sym_string] = ACTIONS(250),
-    [sym_number] = ACTIONS(250),
-    [sym_position] = ACTIONS(250),
-    [sym_value] = ACTIONS(250),
-    [sym_block] = ACTIONS(252),
-    [sym_global] = ACTIONS(250),
-    [sym_attribute] = ACTIONS(252),
-    [sym_at_name] = ACTIONS(252),
-    [sym_option] = ACTIONS(250),
-    [sym_member] = ACTIONS(250),
-    [sym_type] = ACTIONS(250),
-    [sym_constant] = ACTIONS(252),
-    [sym_entity] = ACTIONS(252),
-    [sym_func] = ACTIONS(252),
-    [sym_nominal] = ACTIONS(252),
-    [sym_accessor] = ACTIONS(252),
-    [sym_successor] = ACTIONS(252),
-    [sym_debug_field] = ACTIONS(252),
-    [sym_keyword] = ACTIONS(252),
-    [sym_word] = ACTIONS(252),
-    [anon_sym_EQ] = ACTIONS(250),
-    [anon_sym_COLON] = ACTIONS(252),
-    [sym__other] = ACTIONS(252),
+  [STATE(36)] = {
+    [sym__newline] = ACTIONS(202),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(204),
+    [sym_nominal] = ACTIONS(204),
+    [sym_accessor] = ACTIONS(204),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
   },
-};
-
-static const uint16_t ts_small_parse_table[] = {
-  [0] = 1,
-    ACTIONS(246), 1,
-      ts_builtin_sym_end,
-  [4] = 1,
-    ACTIONS(250), 1,
-      ts_builtin_sym_end,
-};
-
-static const uint32_t ts_small_parse_table_map[] = {
-  [SMALL_STATE(47)] = 0,
-  [SMALL_STATE(48)] = 4,
+  [STATE(37)] = {
+    [sym__newline] = ACTIONS(206),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(208),
+    [sym_nominal] = ACTIONS(208),
+    [sym_accessor] = ACTIONS(208),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
+  [STATE(38)] = {
+    [sym__newline] = ACTIONS(210),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(212),
+    [sym_nominal] = ACTIONS(212),
+    [sym_accessor] = ACTIONS(212),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
+  [STATE(39)] = {
+    [sym__newline] = ACTIONS(214),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(216),
+    [sym_nominal] = ACTIONS(216),
+    [sym_accessor] = ACTIONS(216),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
 };
 
 static const TSParseActionEntry ts_parse_actions[] = {
   [0] = {.entry = {.count = 0, .reusable = false}},
   [1] = {.entry = {.count = 1, .reusable = false}}, RECOVER(),
   [3] = {.entry = {.count = 1, .reusable = false}}, SHIFT_EXTRA(),
-  [5] = {.entry = {.count = 1, .reusable = false}}, SHIFT(47),
-  [7] = {.entry = {.count = 1, .reusable = false}}, SHIFT(48),
-  [9] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 0, 0, 0),
-  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
-  [13] = {.entry = {.count = 1, .reusable = true}}, SHIFT(40),
-  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
-  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(40),
+  [5] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 0, 0, 0),
+  [7] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
+  [9] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
+  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
+  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(4),
+  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(11),
+  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(12),
   [19] = {.entry = {.count = 1, .reusable = false}}, SHIFT(10),
-  [21] = {.entry = {.count = 1, .reusable = false}}, SHIFT(11),
-  [23] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
-  [25] = {.entry = {.count = 1, .reusable = false}}, SHIFT(12),
-  [27] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
-  [29] = {.entry = {.count = 1, .reusable = true}}, SHIFT(43),
-  [31] = {.entry = {.count = 1, .reusable = false}}, SHIFT(44),
-  [33] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
-  [35] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
-  [37] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
-  [39] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
-  [42] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(40),
-  [45] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(20),
-  [48] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(40),
-  [51] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(10),
-  [54] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(11),
-  [57] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(13),
-  [60] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(12),
-  [63] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
-  [66] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(43),
-  [69] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(44),
-  [72] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0),
-  [74] = {.entry = {.count = 1, .reusable = true}}, SHIFT_EXTRA(),
-  [76] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(15),
-  [79] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(16),
-  [82] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(18),
-  [85] = {.entry = {.count = 1, .reusable = true}}, SHIFT(47),
-  [87] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(46),
-  [90] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
-  [92] = {.entry = {.count = 1, .reusable = false}}, SHIFT(15),
-  [94] = {.entry = {.count = 1, .reusable = false}}, SHIFT(16),
-  [96] = {.entry = {.count = 1, .reusable = false}}, SHIFT(18),
-  [98] = {.entry = {.count = 1, .reusable = false}}, SHIFT(46),
-  [100] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
-  [102] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 1),
-  [104] = {.entry = {.count = 1, .reusable = false}}, SHIFT(42),
-  [106] = {.entry = {.count = 1, .reusable = false}}, SHIFT(24),
-  [108] = {.entry = {.count = 1, .reusable = false}}, SHIFT(45),
-  [110] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
-  [112] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
-  [114] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
-  [116] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 0),
-  [118] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
-  [120] = {.entry = {.count = 1, .reusable = false}}, SHIFT(26),
-  [122] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
-  [124] = {.entry = {.count = 1, .reusable = true}}, SHIFT(45),
-  [126] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
-  [128] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
-  [130] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
-  [132] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 0),
-  [134] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
-  [136] = {.entry = {.count = 1, .reusable = false}}, SHIFT(35),
-  [138] = {.entry = {.count = 1, .reusable = true}}, SHIFT(38),
-  [140] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
-  [142] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
-  [144] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 1, 0, 0),
-  [146] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 1, 0, 1),
-  [148] = {.entry = {.count = 1, .reusable = true}}, SHIFT(42),
-  [150] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
-  [152] = {.entry = {.count = 1, .reusable = false}}, SHIFT(37),
-  [154] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
-  [156] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 4),
-  [158] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 4),
-  [160] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
-  [162] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
-  [164] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 0),
-  [166] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 0),
-  [168] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 4, 0, 4),
-  [170] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 4, 0, 4),
-  [172] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_symbol, 1, 0, 2),
-  [174] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_symbol, 1, 0, 2),
-  [176] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_operand, 1, 0, 2),
-  [178] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_operand, 1, 0, 2),
-  [180] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 1),
-  [182] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 1),
-  [184] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_entity, 1, 0, 0),
-  [186] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_entity, 1, 0, 0),
-  [188] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 1, 0, 0),
-  [190] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_results, 1, 0, 0),
-  [192] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 0),
-  [194] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 0),
-  [196] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__line_repeat1, 1, 0, 0),
-  [198] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 1, 0, 0),
-  [200] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 1, 0, 0),
-  [202] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_definition, 1, 0, 0),
-  [204] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_entity, 1, 0, 2),
-  [206] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_entity, 1, 0, 2),
-  [208] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_function_name, 1, 0, 0),
-  [210] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_function_name, 1, 0, 0),
-  [212] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 2, 0, 0),
-  [214] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_results, 2, 0, 0),
-  [216] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_function_name, 1, 0, 2),
-  [218] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_function_name, 1, 0, 2),
-  [220] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_type_name, 1, 0, 0),
-  [222] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_type_name, 1, 0, 0),
-  [224] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 2, 0, 0),
-  [226] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_rest, 2, 0, 0),
-  [228] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_symbol, 1, 0, 0),
-  [230] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_symbol, 1, 0, 0),
-  [232] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_type_name, 1, 0, 3),
-  [234] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_type_name, 1, 0, 3),
-  [236] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [238] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 2, 0, 1),
-  [240] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_definition, 2, 0, 1),
-  [242] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_operand, 1, 0, 0),
-  [244] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_operand, 1, 0, 0),
-  [246] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__equals, 1, 0, 0),
-  [248] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__equals, 1, 0, 0),
-  [250] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__colon, 1, 0, 0),
-  [252] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__colon, 1, 0, 0),
+  [21] = {.entry = {.count = 1, .reusable = false}}, SHIFT(17),
+  [23] = {.entry = {.count = 1, .reusable = false}}, SHIFT(14),
+  [25] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
+  [27] = {.entry = {.count = 1, .reusable = false}}, SHIFT(5),
+  [29] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
+  [31] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
+  [33] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
+  [35] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
+  [37] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
+  [40] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
+  [43] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(16),
+  [46] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
+  [49] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(11),
+  [52] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(12),
+  [55] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(10),
+  [58] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(17),
+  [61] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(14),
+  [64] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(13),
+  [67] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
+  [70] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(15),
+  [73] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
+  [75] = {.entry = {.count = 1, .reusable = true}}, SHIFT_EXTRA(),
+  [77] = {.entry = {.count = 1, .reusable = false}}, SHIFT(21),
+  [79] = {.entry = {.count = 1, .reusable = false}}, SHIFT(19),
+  [81] = {.entry = {.count = 1, .reusable = false}}, SHIFT(20),
+  [83] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
+  [85] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 2),
+  [87] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
+  [89] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
+  [91] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
+  [93] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
+  [95] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
+  [97] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0),
+  [99] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(21),
+  [102] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(19),
+  [105] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(20),
+  [108] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 1),
+  [110] = {.entry = {.count = 1, .reusable = false}}, SHIFT(37),
+  [112] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 1),
+  [114] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 0),
+  [116] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 0),
+  [118] = {.entry = {.count = 1, .reusable = false}}, SHIFT(38),
+  [120] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
+  [122] = {.entry = {.count = 1, .reusable = false}}, SHIFT(35),
+  [124] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
+  [126] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
+  [128] = {.entry = {.count = 1, .reusable = true}}, SHIFT(18),
+  [130] = {.entry = {.count = 1, .reusable = false}}, SHIFT(28),
+  [132] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 1, 0, 0),
+  [134] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
+  [136] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
+  [138] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 1, 0, 0),
+  [140] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
+  [142] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
+  [144] = {.entry = {.count = 1, .reusable = false}}, SHIFT(36),
+  [146] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
+  [148] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
+  [150] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 1, 0, 2),
+  [152] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
+  [154] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
+  [156] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 5),
+  [158] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 5),
+  [160] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 0),
+  [162] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 0),
+  [164] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 4, 0, 5),
+  [166] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 4, 0, 5),
+  [168] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 2, 0, 0),
+  [170] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_rest, 2, 0, 0),
+  [172] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_function_name, 1, 0, 3),
+  [174] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_function_name, 1, 0, 3),
+  [176] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_type_name, 1, 0, 4),
+  [178] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_type_name, 1, 0, 4),
+  [180] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [182] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 2, 0, 0),
+  [184] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_results, 2, 0, 0),
+  [186] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_operand, 1, 0, 3),
+  [188] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_operand, 1, 0, 3),
+  [190] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 2),
+  [192] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 2),
+  [194] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 2, 0, 2),
+  [196] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_definition, 2, 0, 2),
+  [198] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 0),
+  [200] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 0),
+  [202] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_symbol, 1, 0, 3),
+  [204] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_symbol, 1, 0, 3),
+  [206] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_table_entry, 1, 0, 3),
+  [208] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_table_entry, 1, 0, 3),
+  [210] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_entity, 1, 0, 3),
+  [212] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_entity, 1, 0, 3),
+  [214] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 1),
+  [216] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 1),
 };
 
 #ifdef __cplusplus
@@ -5892,8 +5802,6 @@ TS_PUBLIC const TSLanguage *tree_sitter_irview_sil(void) {
     .field_count = FIELD_COUNT,
     .max_alias_sequence_length = MAX_ALIAS_SEQUENCE_LENGTH,
     .parse_table = &ts_parse_table[0][0],
-    .small_parse_table = ts_small_parse_table,
-    .small_parse_table_map = ts_small_parse_table_map,
     .parse_actions = ts_parse_actions,
     .symbol_names = ts_symbol_names,
     .symbol_metadata = ts_symbol_metadata,

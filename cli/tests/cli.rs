@@ -1,0 +1,155 @@
+//! The `irview` command, through pipes and files. tests/hosts has it in a terminal.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+    process::{Child, Command, Stdio},
+};
+
+use tempfile::TempDir;
+
+const IR: &str = "ret i32 0\n";
+
+struct Shell {
+    folder: TempDir,
+    variables: Vec<(&'static str, &'static str)>,
+}
+
+struct Outcome {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+/// A folder that holds `a.ll`, and an empty environment.
+fn shell() -> Shell {
+    let shell = Shell { folder: TempDir::new().unwrap(), variables: Vec::new() };
+    shell.file("a.ll", IR)
+}
+
+impl Shell {
+    fn file(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        fs::write(self.folder.path().join(name), contents).unwrap();
+        self
+    }
+
+    fn env(mut self, name: &'static str, value: &'static str) -> Self {
+        self.variables.push((name, value));
+        self
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(name)).unwrap()
+    }
+
+    fn spawn(&self, arguments: &str) -> Child {
+        Command::new(env!("CARGO_BIN_EXE_irview"))
+            .args(arguments.split_whitespace())
+            .current_dir(&self.folder)
+            .env_clear()
+            .envs(self.variables.clone())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        let output = self.spawn(arguments).wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+        Outcome { status: output.status.code().unwrap(), out, err }
+    }
+}
+
+#[test]
+fn a_pipe_gets_plain_text_unless_colour_is_forced() {
+    assert_eq!(shell().run("a.ll a.ll").out, IR.repeat(2));
+    assert_eq!(shell().env("CLICOLOR_FORCE", "0").run("a.ll").out, IR);
+    assert!(shell().env("CLICOLOR_FORCE", "1").run("a.ll").out.starts_with("\x1b[1m\x1b[32mret"));
+    assert_eq!(shell().env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1").run("a.ll").out, IR);
+    assert!(shell().env("NO_COLOR", "1").run("a.ll --to ansi").out.contains('\x1b'));
+}
+
+#[test]
+fn rgb_steps_down_to_what_the_terminal_has() {
+    let keyword = |shell: Shell| shell.run("a.ll --to ansi --theme dark").out;
+    assert!(keyword(shell().env("COLORTERM", "truecolor")).contains("[38;2;197;134;192mret"));
+    assert!(keyword(shell().env("TERM", "xterm-256color")).contains("[38;5;175mret"));
+    assert!(keyword(shell().env("TERM", "linux")).contains("[35mret"));
+}
+
+#[test]
+fn the_variable_sets_the_default_theme() {
+    let shell = shell().file("mine.json", r##"{"scopes": {"keyword": "#123456"}}"##);
+    let shell = shell.env("IRVIEW_THEME", "mine.json");
+    assert!(shell.run("a.ll --to html").out.contains("#123456"));
+    assert!(shell.run("a.ll --to html --theme light").out.contains("#008000"));
+    let outcome = shell.env("IRVIEW_THEME", "drak").run("a.ll --to html");
+    assert_eq!((outcome.status, &*outcome.out), (2, ""));
+    assert!(outcome.err.contains("IRVIEW_THEME: unknown theme `drak`; did you mean `dark`"));
+}
+
+#[test]
+fn an_unknown_language_is_plain_with_one_warning() {
+    let outcome = shell().run("a.ll a.ll --lang cobol --to ansi");
+    assert_eq!((outcome.status, outcome.out), (0, IR.repeat(2)));
+    assert_eq!(outcome.err.lines().count(), 1);
+    assert!(outcome.err.contains("`cobol`") && outcome.err.contains("llvm, mlir, sil"));
+}
+
+#[test]
+fn an_html_file_is_a_whole_page() {
+    let shell = shell().file("<b>.sil", "return %0");
+    assert!(shell.run("a.ll --to html").out.starts_with("<pre"));
+    assert_eq!(shell.run("a.ll <b>.sil -o out.HTML").status, 0);
+    let page = shell.read("out.HTML");
+    assert!(page.starts_with("<!DOCTYPE html>") && page.ends_with("</html>\n"));
+    assert!(page.contains("<h2>&lt;b&gt;.sil</h2><pre"));
+}
+
+#[test]
+fn bad_files_are_named_and_the_rest_still_show() {
+    let outcome = shell().file("a.o", b"\x7fELF\0").run("gone\x1b.ll a.o . a.ll");
+    assert_eq!((outcome.status, &*outcome.out), (2, IR));
+    let errors: Vec<_> = outcome.err.lines().collect();
+    assert!(errors[0].starts_with("irview: error: gone␛.ll: No such file"));
+    assert_eq!(errors[1], "irview: error: a.o: this is a binary file, not text");
+    assert!(errors[2].starts_with("irview: error: .: "));
+}
+
+#[test]
+fn a_failure_damages_no_file() {
+    let shell = shell().file("out.html", "precious");
+    assert_eq!(shell.run("a.ll gone.ll -o out.html").status, 2);
+    assert!(shell.run("a.ll --to html -o ./a.ll").err.contains("would overwrite this input"));
+    assert_eq!((&*shell.read("out.html"), &*shell.read("a.ll")), ("precious", IR));
+    assert_eq!(fs::read_dir(&shell.folder).unwrap().count(), 2);
+}
+
+#[test]
+fn standard_input_is_shown_before_it_ends() {
+    let shell = shell();
+    let mut child = shell.spawn("--to ansi");
+    child.stdin.as_mut().unwrap().write_all(b"define void @f() {\n").unwrap();
+    let mut line = String::new();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert!(line.contains("\x1b[32mdefine"));
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let shell = shell().file("big.ll", IR.repeat(200_000));
+    let mut child = shell.spawn("big.ll --to ansi");
+    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn languages_and_themes_are_listed() {
+    assert!(shell().run("languages").out.starts_with("llvm        LLVM IR"));
+    assert!(shell().run("themes").out.lines().any(|line| line == "monokai"));
+    assert_eq!(shell().run("--list-themes").out, shell().run("themes").out);
+}

@@ -1,0 +1,67 @@
+//! Real compiler output, from the folder that `IRVIEW_CORPUS` names. It has a folder for each
+//! language. Run with `cargo test --test corpus`; a plain `cargo test` leaves this out.
+
+mod support;
+
+use std::{env, fs, path::PathBuf};
+
+use irview::{Language, code};
+use support::{SAMPLES, annotate, ansi_text, html_text, spans};
+
+fn files() -> impl Iterator<Item = (&'static str, PathBuf, String)> {
+    let corpus = PathBuf::from(env::var_os("IRVIEW_CORPUS").expect("IRVIEW_CORPUS is not set"));
+    SAMPLES.into_iter().flat_map(move |(language, _)| {
+        let entries: Vec<_> = fs::read_dir(corpus.join(language)).unwrap().collect();
+        assert!(!entries.is_empty());
+        entries.into_iter().map(move |entry| {
+            let path = entry.unwrap().path();
+            (language, path.clone(), fs::read_to_string(path).unwrap())
+        })
+    })
+}
+
+#[test]
+fn content_alone_gives_the_language() {
+    for (language, path, text) in files() {
+        assert_eq!(Language::detect(&text).name(), language, "{path:?}");
+    }
+}
+
+#[test]
+fn the_visible_text_is_the_input() {
+    for (language, path, text) in files() {
+        let (view, text) = (code(language, &text), text.replace("\r\n", "\n"));
+        assert!(html_text(&view.to_html()) == text, "{path:?}");
+        assert!(ansi_text(&view.to_ansi()) == text, "{path:?}");
+    }
+}
+
+#[test]
+fn no_value_or_intrinsic_is_left_plain() {
+    for (language, path, text) in files() {
+        let marks: &[&str] = if language == "tvmscript" { &[" T.", " R.", "@"] } else { &["%"] };
+        for (scope, text) in spans(&code(language, &text)) {
+            assert!(
+                scope.is_some() || !marks.iter().any(|mark| text.contains(mark)),
+                "{path:?}: {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_definition_has_an_opcode() {
+    for (language, path, text) in files().filter(|(language, ..)| *language != "tvmscript") {
+        for line in annotate(&code(language, &text)).lines() {
+            let definition =
+                line.trim_start().strip_prefix("‹variable %").and_then(|l| l.split_once('›'));
+            if let Some(operation) = definition.and_then(|(_, rest)| rest.strip_prefix(" = ‹")) {
+                // MLIR also binds one value to another, as in `iter_args`.
+                assert!(
+                    operation.starts_with("keyword ") || operation.starts_with("variable "),
+                    "{path:?}: {line}"
+                );
+            }
+        }
+    }
+}

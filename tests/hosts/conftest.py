@@ -1,0 +1,25 @@
+"""Fixtures for tests against the real hosts. tests/run installs them and puts them on PATH."""
+
+import os
+
+import pytest
+from jupyter_client.manager import run_kernel
+from support import DEP, Kernel
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_environment(tmp_path_factory):
+    for name in ["IRVIEW_THEME", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM"]:
+        os.environ.pop(name, None)
+    os.environ["TERM"] = "xterm-256color"
+    # One evcxr runs at a time, so they can share a build folder and compile irview once.
+    os.environ["EVCXR_TMPDIR"] = str(tmp_path_factory.mktemp("evcxr"))
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    """Stock evcxr_jupyter, with irview loaded."""
+    with run_kernel(kernel_name="rust") as client:
+        kernel = Kernel(client)
+        kernel.run(DEP)
+        yield kernel

@@ -1,0 +1,136 @@
+"""What headless Chromium computes for our output in real JupyterLab.
+
+Screenshots are left in target/screenshots.
+"""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import time
+
+import nbformat
+import pytest
+from playwright.sync_api import sync_playwright
+from support import ROOT
+
+SAMPLES = {path.suffix[1:]: path.read_text() for path in sorted(ROOT.glob("tests/samples/*"))}
+AWKWARD = "\n$a$ \\(b\\) <img src=x onerror=alert(1)> &amp;\té " + "long " * 200
+CHOSEN = {"light": "rgb(255, 255, 255)", "dark": "rgb(30, 30, 30)", "ansi": "rgb(30, 30, 30)"}
+
+# For each listing: its text, its layout, and each colour with the background that it lies on.
+MEASURE = """pres => pres.map(pre => {
+    const backdrop = node => {
+        const color = getComputedStyle(node).backgroundColor;
+        return color === "rgba(0, 0, 0, 0)" ? backdrop(node.parentElement) : color;
+    };
+    const style = getComputedStyle(pre);
+    return {
+        text: pre.textContent,
+        background: backdrop(pre),
+        colors: [pre, ...pre.querySelectorAll("[style]")].map(node => getComputedStyle(node).color),
+        font: style.fontFamily,
+        rows: (pre.clientHeight - 12) / parseFloat(style.lineHeight),
+        scrolls: (pre.scrollLeft = 50, pre.scrollLeft > 0) && !(pre.scrollLeft = 0),
+    };
+})"""
+
+
+def contrast(a, b):
+    def luminance(color):
+        channels = [int(value) / 255 for value in re.findall(r"\d+", color)[:3]]
+        r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b
+
+    darker, lighter = sorted([luminance(a), luminance(b)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.fixture(scope="module")
+def lab(kernel, tmp_path_factory):
+    """A URL for each notebook. Both hold the kernel's output, and only one is signed."""
+    home = tmp_path_factory.mktemp("lab")
+    views = [f'irview::code("{name}", r###"{text}"###)' for name, text in SAMPLES.items()]
+    views.append(f'irview::code("sil", r#"{AWKWARD}"#)')
+    views += [f'{views[0]}.theme("{name}")' for name in CHOSEN]
+    data = kernel.run("".join(f"irview::cprint({view});" for view in views)).data
+    # Only an untrusted notebook loses this, which proves which kind the page is showing.
+    data["text/html"] += "<style id=trusted></style>"
+    for name in ["trusted", "untrusted"]:
+        output = nbformat.v4.new_output("display_data", data)
+        cell = nbformat.v4.new_code_cell(f"// {name}", outputs=[output])
+        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), home / f"{name}.ipynb")
+
+    folders = ["JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"]
+    env = os.environ | {name: str(home / name) for name in folders}
+    settings = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab"
+    for name, values in {
+        "apputils-extension/themes": {"adaptive-theme": True},
+        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    }.items():
+        (settings / name).parent.mkdir(parents=True, exist_ok=True)
+        (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(values))
+    subprocess.run(["jupyter", "trust", home / "trusted.ipynb"], env=env, check=True)
+
+    token = secrets.token_hex()
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--LabApp.extension_manager=readonly",
+    ]
+    options += [f"--IdentityProvider.token={token}", "--LabApp.notebook_starts_kernel=False"]
+    with subprocess.Popen(["jupyter", "lab", *options], cwd=home, env=env) as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not list(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*-open.html")):
+                assert server.poll() is None and time.monotonic() < deadline
+                time.sleep(0.2)
+            url = json.loads(next(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")).read_text())[
+                "url"
+            ]
+            yield lambda name: f"{url}doc/tree/{name}.ipynb?reset&token={token}"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, names)))
+        )
+
+
+@pytest.mark.parametrize("trust", ["trusted", "untrusted"])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_output_is_legible_and_whole(lab, browser, trust, scheme):
+    page = browser.new_page(color_scheme=scheme, viewport={"width": 1300, "height": 2500})
+    page.goto(lab(trust))
+    page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {scheme.title()}']", state="attached")
+    page.wait_for_selector("pre.irview")
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    page.wait_for_load_state("networkidle")
+    listings = page.eval_on_selector_all("pre.irview", MEASURE)
+    page.screenshot(path=ROOT / f"target/screenshots/{scheme}-{trust}.png")
+    assert page.locator("style#trusted").count() == (trust == "trusted")
+    page.close()
+
+    default, chosen = listings[: -len(CHOSEN)], listings[-len(CHOSEN) :]
+    assert [listing["text"] for listing in default] == [*SAMPLES.values(), AWKWARD]
+    for listing in default:
+        assert (
+            listing["background"]
+            == {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 17, 17)"}[scheme]
+        )
+        assert min(contrast(color, listing["background"]) for color in listing["colors"]) >= 4
+        assert "monospace" in listing["font"]
+    assert all(len(set(listing["colors"])) >= 8 for listing in default[:-1])
+    assert default[-1]["scrolls"] and default[-1]["rows"] < 2.5
+
+    assert [listing["background"] for listing in chosen] == list(CHOSEN.values())
+    for listing in chosen:
+        assert min(contrast(color, listing["background"]) for color in listing["colors"]) >= 4

@@ -1,0 +1,69 @@
+"""The command and the library on a pseudo-terminal, and in evcxr's REPL."""
+
+import json
+import os
+import re
+import subprocess
+
+import pexpect
+import pytest
+from support import BINARIES, DEP, PROTOCOL
+
+RET = "\x1b[1m\x1b[32mret\x1b[0m"
+
+
+def in_terminal(program, *arguments, **variables):
+    child = pexpect.spawn(
+        str(BINARIES / program), list(arguments), env=os.environ | variables, encoding="utf-8"
+    )
+    return child.read().replace("\r\n", "\n")
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    path = tmp_path / "a.ll"
+    path.write_text("ret \x1b]0;title\x07")
+    return str(path)
+
+
+def test_a_terminal_gets_colour_and_a_last_newline(hostile):
+    assert in_terminal("irview", hostile).startswith(f"{RET} ␛]")
+    assert in_terminal("irview", hostile).endswith("\n")
+
+
+def test_without_colour_controls_still_cannot_act(hostile):
+    shown = "ret ␛]0;title␇\n"
+    assert in_terminal("irview", hostile, NO_COLOR="1") == shown
+    assert in_terminal("irview", hostile, TERM="dumb") == shown
+    assert in_terminal("irview", hostile, "--to", "text") == shown
+    assert (
+        in_terminal("irview", hostile, hostile, NO_COLOR="1") == f"==> {hostile} <==\n{shown}" * 2
+    )
+
+
+def test_no_input_does_not_wait_for_the_keyboard():
+    assert "give a file" in in_terminal("irview")
+
+
+def test_cprint_suits_its_stream():
+    error = "irview: error: unknown theme `drak`; did you mean `dark`"
+    assert in_terminal("user_crate").startswith("\x1b[1m\x1b[32mdeclare")
+    plain = in_terminal("user_crate", NO_COLOR="1")
+    assert plain.startswith(f"declare void @from_a_program␇()\n{error}")
+    piped = subprocess.check_output(BINARIES / "user_crate", text=True)
+    assert piped.startswith(f"declare void @from_a_program\x07()\n{error}")
+
+
+def test_the_repl_gets_ansi_in_order():
+    cells = [
+        DEP,
+        'irview::cprint("ret i8 1"); println!("between"); irview::code("llvm", "ret i8 2")',
+        f'irview::code("text", {json.dumps(PROTOCOL)})',
+        "std::thread::sleep(std::time::Duration::from_millis(300));",
+    ]
+    output = subprocess.check_output(
+        ["evcxr", "--disable-readline"], input="\n".join(cells) + "\n", text=True, timeout=900
+    )
+    assert output.count(RET) == 2 and "<pre" not in output
+    visible = re.sub("\x1b\\[[0-9;]*m|>> ", "", output)
+    assert f"ret i8 1\nbetween\nret i8 2\n{PROTOCOL}\n" in visible
