@@ -14,6 +14,8 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={}", languages.display());
     cc::Build::new()
         .std("c11")
+        // Higher levels take twice as long in every `:dep`, for 3% more speed.
+        .opt_level(1)
         .include(languages)
         .files(parsers)
         .warnings(false)

@@ -3,9 +3,10 @@
 import sys
 import time
 
-from jupyter_client.manager import run_kernel
+from jupyter_client.manager import start_new_kernel
 
-with run_kernel(kernel_name="rust") as kernel:
+manager, kernel = start_new_kernel(kernel_name="rust")
+try:
     kernel.execute_interactive("()", output_hook=lambda _: None)
     for cell in sys.argv[1:]:
         start = time.perf_counter()
@@ -13,3 +14,5 @@ with run_kernel(kernel_name="rust") as kernel:
         if reply["content"]["status"] != "ok":
             sys.exit(f"this cell failed: {cell}")
         print(f"{time.perf_counter() - start:.2f}")
+finally:
+    manager.shutdown_kernel(now=True)

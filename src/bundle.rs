@@ -5,6 +5,7 @@ use crate::{Format, View, render::html::notice};
 /// Past this, JupyterLab takes seconds to paint an output and notebooks get slow to save.
 pub(crate) const MAX_HTML: usize = 2_000_000;
 
+#[derive(Default)]
 pub(crate) struct Bundle {
     pub html: String,
     pub text: String,
@@ -12,34 +13,38 @@ pub(crate) struct Bundle {
     pub is_cut: bool,
 }
 
-/// As much of `view` as fits in about `budget` bytes of HTML.
-pub(crate) fn within(view: &View, budget: usize) -> Bundle {
-    let view = view.or_its_error(Format::Html);
-    let whole = view.text();
-    // HTML is never shorter than its text, so this is the most that can fit.
-    let mut shown = head(whole, budget);
-    let (part, mut html) = loop {
-        let part = view.with_text(shown);
-        let html = part.to_html();
-        if html.len() <= budget || shown.is_empty() {
-            break (part, html);
+impl Bundle {
+    /// As much of `view` as fits in about `budget` bytes of HTML.
+    pub fn of(view: &View, budget: usize) -> Self {
+        let view = view.or_its_error(Format::Html);
+        let whole = view.text();
+        // HTML is never shorter than its text, so this is the most that can fit.
+        let mut shown = head(whole, budget);
+        loop {
+            let part = view.with_text(shown);
+            let html = part.to_html();
+            if html.len() <= budget || shown.is_empty() {
+                let bundle = Self { html, text: part.render(Format::Monochrome), is_cut: false };
+                return if shown.len() < whole.len() {
+                    bundle.cut(&left_out(shown, whole))
+                } else {
+                    bundle
+                };
+            }
+            let share = 0.98 * budget as f64 / html.len() as f64;
+            shown = head(shown, (shown.len() as f64 * share) as usize);
         }
-        let share = 0.98 * budget as f64 / html.len() as f64;
-        shown = head(shown, (shown.len() as f64 * share) as usize);
-    };
-
-    let mut text = part.render(Format::Monochrome);
-    let is_cut = shown.len() < whole.len() || html.len() > budget;
-    if is_cut {
-        let message = left_out(shown, whole);
-        html += &notice(&message);
-        text = text.lines().chain([&*message]).collect::<Vec<_>>().join("\n");
     }
-    Bundle { html, text, is_cut }
+
+    /// Ends the output with a `message` that says what is missing.
+    pub fn cut(self, message: &str) -> Self {
+        let text = self.text.lines().chain([message]).collect::<Vec<_>>().join("\n");
+        Self { html: self.html + &notice(message), text, is_cut: true }
+    }
 }
 
 /// The start of `text`, at most `bytes` long. It ends with a line unless that would halve it.
-fn head(text: &str, bytes: usize) -> &str {
+pub(crate) fn head(text: &str, bytes: usize) -> &str {
     let head = &text[..text.floor_char_boundary(bytes)];
     match head.rfind('\n') {
         Some(end) if head.len() < text.len() && end >= bytes / 2 => &head[..=end],

@@ -50,3 +50,10 @@ pub use crate::{
 
 /// The largest input, in bytes. A larger one is refused.
 pub const MAX_INPUT: usize = 1 << 30;
+
+/// Makes `cargo test` run the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/languages.md")]
+#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/themes.md")]
+struct Manual;

@@ -9,6 +9,7 @@ use std::{
 
 use crate::{
     Error, Format, IntoTheme, Language, MAX_INPUT, Theme,
+    bundle::head,
     highlight::{PIECE_BYTES, pieces},
     host, parallel,
     render::visible,
@@ -139,12 +140,23 @@ impl Display for View {
     }
 }
 
+/// Keeps `Debug` output to a size that a notebook can hold.
+const MAX_DEBUG: usize = 500_000;
+
 /// evcxr shows a `Vec` of views this way. The indent keeps the text from being taken as protocol.
 impl fmt::Debug for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "View({}) {{", visible(self.language.name()))?;
-        for line in self.render(Format::Monochrome).lines() {
+        let shown = head(&self.text, MAX_DEBUG);
+        for line in self.with_text(shown).render(host::prepare_debug(self)).lines() {
             writeln!(f, "    {line}")?;
+        }
+        if shown.len() < self.text.len() {
+            writeln!(
+                f,
+                "    … and {} more bytes, which `cprint` shows",
+                self.text.len() - shown.len()
+            )?;
         }
         f.write_str("}")
     }

@@ -114,7 +114,7 @@ fn bad_files_are_named_and_the_rest_still_show() {
     assert_eq!((outcome.status, &*outcome.out), (2, IR));
     let errors: Vec<_> = outcome.err.lines().collect();
     assert!(errors[0].starts_with("irview: error: gone␛.ll: No such file"));
-    assert_eq!(errors[1], "irview: error: a.o: this is a binary file, not text");
+    assert_eq!(errors[1], "irview: error: a.o: this is a binary file: it has a NUL byte");
     assert!(errors[2].starts_with("irview: error: .: "));
 }
 

@@ -90,7 +90,7 @@ fn describe_binary(bytes: &[u8]) -> &'static str {
         [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
             "this is binary, or UTF-16 without a byte-order mark; save it as UTF-8"
         }
-        _ => "this is a binary file, not text",
+        _ => "this is a binary file: it has a NUL byte",
     }
 }
 

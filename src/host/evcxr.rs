@@ -7,12 +7,18 @@ use std::{
 };
 
 use super::journal::Journal;
-use crate::{Error, Format, View, bundle};
+use crate::{
+    Error, Format, View,
+    bundle::{Bundle, MAX_HTML},
+};
 
 const BEGIN: &str = "EVCXR_BEGIN_CONTENT";
 const END: &str = "EVCXR_END_CONTENT";
 /// How every line of the protocol starts.
 const PROTOCOL: &str = "EVCXR_";
+
+/// Each display repeats those before it, so the time grows with the square of their number.
+const MAX_DISPLAYS: usize = 2000;
 
 pub(super) enum Frontend {
     Notebook,
@@ -45,14 +51,24 @@ fn show_in_notebook(view: &View) -> io::Result<()> {
     // The lock also gives displays from several threads one order.
     let stdout = io::stdout().lock();
     let mut journal = Journal::of_this_cell();
-    if journal.is_closed() {
+    if journal.all.is_cut {
         return Ok(());
     }
-    let bundle = bundle::within(view, bundle::MAX_HTML.saturating_sub(journal.html().len()));
-    journal.append(&defuse_html(&bundle.html), &defuse_text(&bundle.text), bundle.is_cut);
+    let bundle = match journal.count {
+        ..MAX_DISPLAYS => Bundle::of(view, MAX_HTML.saturating_sub(journal.all.html.len())),
+        _ => Bundle::default().cut(&format!(
+            "irview: a cell shows {MAX_DISPLAYS} displays, so the rest are left out. To see \
+             them, join their texts in one view, or spread them over several cells."
+        )),
+    };
+    journal.append(Bundle {
+        html: defuse_html(&bundle.html),
+        text: defuse_text(&bundle.text),
+        ..bundle
+    });
 
     let mut out = unbuffered(&stdout)?;
-    for (mime, content) in [("text/html", journal.html()), ("text/plain", journal.text())] {
+    for (mime, content) in [("text/html", &journal.all.html), ("text/plain", &journal.all.text)] {
         out.write_all(format!("{BEGIN} {mime}\n").as_bytes())?;
         out.write_all(content.strip_suffix('\n').unwrap_or(content).as_bytes())?;
         out.write_all(format!("\n{END}\n").as_bytes())?;

@@ -1,6 +1,7 @@
 //! The only layer that reads the environment or writes to standard output.
 
 mod evcxr;
+mod fallback;
 mod journal;
 
 use std::{
@@ -24,6 +25,17 @@ pub(crate) fn show(view: &View) {
         Some(frontend) => frontend.show(view),
         None => print(view, Format::for_stdout(), &mut io::stdout().lock()),
     };
+}
+
+/// The format for the text in a view's `Debug` output. If evcxr is using that in place of
+/// `evcxr_display`, a notebook gets its display all the same, and the REPL its colours.
+pub(crate) fn prepare_debug(view: &View) -> Format {
+    match evcxr::Frontend::detect().filter(|_| fallback::is_running()) {
+        Some(evcxr::Frontend::Repl) => return Format::for_stream(true),
+        Some(evcxr::Frontend::Notebook) => show(view),
+        None => {}
+    }
+    Format::Monochrome
 }
 
 /// Writes the view, or its error, and ends the last line.

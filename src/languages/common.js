@@ -50,7 +50,8 @@ export const stay = {};
  * where most tokens are, the parser does almost nothing.
  */
 export function lineGrammar({ name, plain, tokens, states, heads = () => [] }) {
-  const skipped = ` \\t\\uFEFF${plain.source.slice(1, -1)}`;
+  // Text copied from a web page has no-break spaces.
+  const skipped = ` \\t\\u00A0\\uFEFF${plain.source.slice(1, -1)}`;
   tokens = { ...tokens, _other: new RegExp(`[^\\r\\n${skipped}]`) };
 
   const step = ($, token, { name, next }) => {

@@ -4,10 +4,7 @@
 
 use anstyle::{Color, Effects, RgbColor, Style};
 
-use super::{
-    paint::{Painter, Tag},
-    visible,
-};
+use super::paint::{Painter, Tag, escape_html};
 use crate::{Theme, theme::to_rgb};
 
 /// Undoes JupyterLab's margins, and the proportional font that nbconvert gives `<pre>`.
@@ -27,7 +24,7 @@ pub(super) fn painter(theme: &Theme) -> Painter {
 /// A message of our own, in a colour that reads on light and dark.
 pub(crate) fn notice(message: &str) -> String {
     let style = format!("{BOX};white-space:pre-wrap;color:#c56300");
-    maud::html! { pre.irview-notice style=(style) { (visible(message)) } }.into_string()
+    format!(r#"<pre class="irview-notice" style="{style}">{}</pre>"#, escape_html(message))
 }
 
 /// `<b>` and `<i>` are much shorter than the CSS that does the same.

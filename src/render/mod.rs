@@ -34,18 +34,18 @@ pub enum Format {
 
 /// A format with all the choices made that it needs.
 pub(crate) enum Renderer {
-    Markup(Painter),
+    Markup(Box<Painter>),
     Text,
     Spans,
 }
 
 impl Renderer {
     pub fn html(theme: &Theme) -> Self {
-        Self::Markup(html::painter(theme))
+        Self::Markup(html::painter(theme).into())
     }
 
     pub fn ansi(theme: &Theme, depth: ColorDepth) -> Self {
-        Self::Markup(ansi::painter(theme, depth))
+        Self::Markup(ansi::painter(theme, depth).into())
     }
 
     /// Highlights `pieces` of text on `workers` threads, writing each part as soon as it is ready.

@@ -1,7 +1,5 @@
 //! What HTML and ANSI share: wrapping spans in tags, and escaping the text between the tags.
 
-use std::fmt::Write;
-
 use anstyle::{Effects, Style};
 
 use super::controls::{may_be_control, push_visible};
@@ -82,6 +80,13 @@ impl Painter {
     }
 }
 
+/// `text` as the content of an HTML element.
+pub(super) fn escape_html(text: &str) -> String {
+    let mut escaper = Escaper::new(text, text.len(), true);
+    escaper.copy_up_to(text.len());
+    escaper.markup
+}
+
 /// Copies a text in order, escaping it. Spans are short and special characters are rare, so it
 /// looks ahead for the next one, and copies what comes before without looking again.
 struct Escaper<'a> {
@@ -124,7 +129,9 @@ impl<'a> Escaper<'a> {
         self.markup.push_str(&self.text[self.copied..self.next_special]);
         let mut rest = self.text[self.next_special..].chars();
         match rest.next() {
-            Some(c @ ('<' | '>' | '&')) => _ = maud::Escaper::new(&mut self.markup).write_char(c),
+            Some('<') => self.markup.push_str("&lt;"),
+            Some('>') => self.markup.push_str("&gt;"),
+            Some('&') => self.markup.push_str("&amp;"),
             Some(c) => push_visible(&mut self.markup, c, rest.as_str()),
             None => {}
         }

@@ -119,5 +119,5 @@ macro_rules! into_theme {
 into_theme!(Theme => Ok);
 into_theme!(&Theme => |theme: &Theme| Ok(theme.clone()));
 into_theme!(Result<Theme, Error> => std::convert::identity);
-into_theme!(&str, &&str, &String, String => |choice: Self| Theme::load(choice.as_ref()));
+into_theme!(&str, &&str, &String, String => |choice: Self| Theme::load(&choice[..]));
 into_theme!(&Path, &std::path::PathBuf, std::path::PathBuf => Theme::from_file);

@@ -110,7 +110,9 @@ def browser():
 def test_output_is_legible_and_whole(lab, browser, trust, scheme):
     page = browser.new_page(color_scheme=scheme, viewport={"width": 1300, "height": 2500})
     page.goto(lab(trust))
-    page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {scheme.title()}']", state="attached")
+    page.wait_for_selector(
+        f"body[data-jp-theme-name='JupyterLab {scheme.title()}']", state="attached"
+    )
     page.wait_for_selector("pre.irview")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
     page.wait_for_load_state("networkidle")

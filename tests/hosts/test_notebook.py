@@ -29,6 +29,11 @@ def test_a_thousand_displays(kernel):
     assert cell.listings == [f"ret i32 {i}" for i in range(1000)]
 
 
+def test_endless_displays_stop_with_a_notice(kernel):
+    *shown, notice = kernel.run('for _ in 0..100_000 { irview::cprint("a"); }').listings
+    assert shown == ["a"] * 2000 and "2000 displays" in notice
+
+
 def test_code_kept_from_an_earlier_cell_joins_the_current_one(kernel):
     kernel.run('let show: Box<dyn Fn(&str)> = Box::new(|x| irview::cprint(x)); show("old");')
     cell = kernel.run('show("a"); irview::cprint("b"); show("c");')
@@ -40,6 +45,22 @@ def test_variables_outlive_their_display(kernel):
     kernel.run('let ir = String::from("ret void"); let view = irview::code("llvm", &ir);')
     for _ in range(2):
         assert kernel.run("irview::cprint(&ir); view").listings == ["ret void"] * 2
+
+
+def test_a_last_expression_that_evcxr_shows_with_debug_still_displays(kernel):
+    kernel.run('let moved = String::from("ret void");')
+    cell = kernel.run('irview::cprint("first"); irview::code("llvm", moved)')
+    assert cell.listings == ["first", "ret void"]
+    assert kernel.run('irview::code("llvm", "7".parse::<u8>()?)').listings == ["7"]
+
+
+def test_debug_is_only_text_where_it_is_meant(kernel):
+    view = 'irview::code("llvm", "ret void")'
+    debug = "View(llvm) {\n    ret void\n}"
+    assert kernel.run(f"({view}, 42)").data == {"text/plain": f"({debug}, 42)"}
+    assert kernel.run(f"Some({view})").data == {"text/plain": f"Some({debug})"}
+    cell = kernel.run(f'println!("{{:?}}", {view}); {LINGER}')
+    assert (cell.data, cell.stdout) == ({}, f"{debug}\n")
 
 
 def test_protocol_lines_are_text(kernel):

@@ -59,11 +59,13 @@ def test_the_repl_gets_ansi_in_order():
         DEP,
         'irview::cprint("ret i8 1"); println!("between"); irview::code("llvm", "ret i8 2")',
         f'irview::code("text", {json.dumps(PROTOCOL)})',
+        'let moved = String::from("ret i8 3");',
+        'irview::code("llvm", moved)',
         "std::thread::sleep(std::time::Duration::from_millis(300));",
     ]
     output = subprocess.check_output(
         ["evcxr", "--disable-readline"], input="\n".join(cells) + "\n", text=True, timeout=900
     )
-    assert output.count(RET) == 2 and "<pre" not in output
+    assert output.count(RET) == 3 and "<pre" not in output
     visible = re.sub("\x1b\\[[0-9;]*m|>> ", "", output)
     assert f"ret i8 1\nbetween\nret i8 2\n{PROTOCOL}\n" in visible

@@ -27,6 +27,12 @@ fn strings_values_and_references_are_printable() {
 }
 
 #[test]
+fn debug_output_is_bounded() {
+    let debug = format!("{:?}", code("llvm", "ret i32 0\n".repeat(50_001)));
+    assert!(debug.ends_with("    ret i32 0\n    … and 10 more bytes, which `cprint` shows\n}"));
+}
+
+#[test]
 fn an_error_is_carried_and_displayed() {
     let view = code("llvm", "ret void").theme("<drak>").theme("light");
     assert!(matches!(view.check(), Err(Error::UnknownTheme { name, .. }) if name == "<drak>"));

@@ -364,6 +364,11 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [33] = 33,
 };
 
+static const TSCharacterRange extras_character_set_1[] = {
+  {'\t', '\t'}, {' ', ' '}, {'(', '*'}, {',', ','}, {'<', '<'}, {'>', '>'}, {']', ']'}, {'|', '}'},
+  {0xa0, 0xa0}, {0xfeff, 0xfeff},
+};
+
 static bool ts_lex(TSLexer *lexer, TSStateId state) {
   START_LEXER();
   eof = lexer->eof(lexer);
@@ -412,14 +417,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '-', 266,
       );
       if (('1' <= lookahead && lookahead <= '9')) ADVANCE(21);
-      if (lookahead == '\t' ||
-          lookahead == ' ' ||
-          ('(' <= lookahead && lookahead <= ',') ||
-          ('<' <= lookahead && lookahead <= '>') ||
-          lookahead == ']' ||
-          lookahead == '|' ||
-          lookahead == '}' ||
-          lookahead == 0xfeff) SKIP(0);
+      if (set_contains(extras_character_set_1, 10, lookahead)) SKIP(0);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('e' <= lookahead && lookahead <= 'y')) ADVANCE(250);

@@ -280,6 +280,11 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [18] = 18,
 };
 
+static const TSCharacterRange extras_character_set_1[] = {
+  {'\t', '\t'}, {' ', ' '}, {'(', ')'}, {'+', ','}, {':', ':'}, {'<', '<'}, {'>', '>'}, {']', ']'},
+  {0xa0, 0xa0}, {0xfeff, 0xfeff},
+};
+
 static bool ts_lex(TSLexer *lexer, TSStateId state) {
   START_LEXER();
   eof = lexer->eof(lexer);
@@ -322,13 +327,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '?', 206,
       );
       if (('1' <= lookahead && lookahead <= '9')) ADVANCE(48);
-      if (lookahead == '\t' ||
-          lookahead == ' ' ||
-          ('(' <= lookahead && lookahead <= ',') ||
-          lookahead == ':' ||
-          ('<' <= lookahead && lookahead <= '>') ||
-          lookahead == ']' ||
-          lookahead == 0xfeff) SKIP(0);
+      if (set_contains(extras_character_set_1, 10, lookahead)) SKIP(0);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('g' <= lookahead && lookahead <= 'z')) ADVANCE(200);

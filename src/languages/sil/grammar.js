@@ -3,9 +3,9 @@ import {
 } from "../common.js";
 
 // Swift allows most of Unicode in a name, and the compiler calls generic parameters τ_0_0.
-const tail = /[\w\u00A0-\uFEFE\uFF00-\uFFFF]*/;
+const tail = /[\w\u00A1-\uFEFE\uFF00-\uFFFF]*/;
 const typeName = re`(_*[A-Z]|τ)${tail}`;
-const name = re`[a-zA-Z_\u00A0-\uFEFE\uFF00-\uFFFF]${tail}`;
+const name = re`[a-zA-Z_\u00A1-\uFEFE\uFF00-\uFFFF]${tail}`;
 
 // `@name` is an attribute unless it stands where a function or a global does.
 const symbol = { at_name: as("global") };

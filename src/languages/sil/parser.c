@@ -404,7 +404,7 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
 
 static const TSCharacterRange extras_character_set_1[] = {
   {'\t', '\t'}, {' ', ' '}, {'&', '&'}, {'(', '*'}, {',', ','}, {'.', '.'}, {':', ':'}, {'<', '<'},
-  {'>', '?'}, {']', ']'}, {'{', '{'}, {'}', '~'}, {0xfeff, 0xfeff},
+  {'>', '?'}, {']', ']'}, {'{', '{'}, {'}', '~'}, {0xa0, 0xa0}, {0xfeff, 0xfeff},
 };
 
 static bool ts_lex(TSLexer *lexer, TSStateId state) {
@@ -451,11 +451,11 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         ':', 33,
       );
       if (('1' <= lookahead && lookahead <= '9')) ADVANCE(42);
-      if (set_contains(extras_character_set_1, 13, lookahead)) SKIP(31);
+      if (set_contains(extras_character_set_1, 14, lookahead)) SKIP(31);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == 0x3c4) ADVANCE(158);
       if (('j' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xa1 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       if (lookahead != 0) ADVANCE(398);
       END_STATE();
     case 1:
@@ -489,7 +489,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(155);
       END_STATE();
     case 9:
@@ -586,7 +586,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
     case 29:
@@ -637,11 +637,11 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '\r', 34,
       );
       if (('1' <= lookahead && lookahead <= '9')) ADVANCE(42);
-      if (set_contains(extras_character_set_1, 13, lookahead)) SKIP(31);
+      if (set_contains(extras_character_set_1, 14, lookahead)) SKIP(31);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == 0x3c4) ADVANCE(158);
       if (('j' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xa1 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       if (lookahead != 0) ADVANCE(398);
       END_STATE();
     case 32:
@@ -739,7 +739,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 50:
@@ -759,7 +759,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 52:
@@ -771,7 +771,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('B' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 53:
@@ -783,7 +783,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 54:
@@ -795,7 +795,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 55:
@@ -807,7 +807,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 56:
@@ -819,7 +819,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 57:
@@ -830,7 +830,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 58:
@@ -842,7 +842,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 59:
@@ -854,7 +854,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 60:
@@ -866,7 +866,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 61:
@@ -878,7 +878,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 62:
@@ -890,7 +890,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 63:
@@ -902,7 +902,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 64:
@@ -914,7 +914,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 65:
@@ -926,7 +926,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 66:
@@ -938,7 +938,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 67:
@@ -950,7 +950,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 68:
@@ -962,7 +962,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 69:
@@ -974,7 +974,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 70:
@@ -986,7 +986,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 71:
@@ -998,7 +998,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 72:
@@ -1010,7 +1010,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 73:
@@ -1022,7 +1022,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 74:
@@ -1034,7 +1034,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 75:
@@ -1046,7 +1046,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 76:
@@ -1058,7 +1058,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 77:
@@ -1070,7 +1070,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 78:
@@ -1082,7 +1082,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 79:
@@ -1094,7 +1094,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 80:
@@ -1106,7 +1106,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 81:
@@ -1118,7 +1118,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 82:
@@ -1130,7 +1130,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 83:
@@ -1142,7 +1142,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 84:
@@ -1154,7 +1154,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 85:
@@ -1166,7 +1166,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 86:
@@ -1178,7 +1178,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 87:
@@ -1191,7 +1191,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 88:
@@ -1203,7 +1203,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 89:
@@ -1215,7 +1215,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 90:
@@ -1227,7 +1227,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 91:
@@ -1239,7 +1239,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 92:
@@ -1251,7 +1251,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 93:
@@ -1263,7 +1263,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 94:
@@ -1275,7 +1275,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 95:
@@ -1287,7 +1287,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 96:
@@ -1299,7 +1299,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 97:
@@ -1311,7 +1311,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 98:
@@ -1323,7 +1323,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 99:
@@ -1335,7 +1335,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 100:
@@ -1347,7 +1347,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 101:
@@ -1359,7 +1359,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 102:
@@ -1371,7 +1371,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 103:
@@ -1383,7 +1383,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 104:
@@ -1395,7 +1395,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 105:
@@ -1407,7 +1407,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 106:
@@ -1419,7 +1419,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 107:
@@ -1431,7 +1431,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 108:
@@ -1443,7 +1443,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 109:
@@ -1455,7 +1455,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 110:
@@ -1467,7 +1467,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 111:
@@ -1479,7 +1479,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 112:
@@ -1491,7 +1491,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 113:
@@ -1503,7 +1503,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 114:
@@ -1515,7 +1515,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 115:
@@ -1527,7 +1527,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 116:
@@ -1539,7 +1539,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 117:
@@ -1551,7 +1551,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 118:
@@ -1563,7 +1563,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 119:
@@ -1575,7 +1575,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 120:
@@ -1587,7 +1587,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 121:
@@ -1599,7 +1599,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 122:
@@ -1611,7 +1611,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 123:
@@ -1623,7 +1623,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 124:
@@ -1635,7 +1635,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 125:
@@ -1647,7 +1647,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 126:
@@ -1659,7 +1659,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 127:
@@ -1671,7 +1671,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 128:
@@ -1683,7 +1683,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 129:
@@ -1695,7 +1695,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 130:
@@ -1707,7 +1707,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 131:
@@ -1719,7 +1719,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 132:
@@ -1731,7 +1731,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 133:
@@ -1743,7 +1743,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 134:
@@ -1755,7 +1755,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 135:
@@ -1767,7 +1767,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 136:
@@ -1779,7 +1779,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 137:
@@ -1791,7 +1791,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 138:
@@ -1803,7 +1803,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 139:
@@ -1815,7 +1815,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 140:
@@ -1827,7 +1827,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 141:
@@ -1839,7 +1839,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 142:
@@ -1851,7 +1851,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 143:
@@ -1863,7 +1863,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 144:
@@ -1875,7 +1875,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 145:
@@ -1886,7 +1886,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 146:
@@ -1895,7 +1895,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 147:
@@ -1910,7 +1910,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
@@ -1926,7 +1926,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(153);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
@@ -1942,7 +1942,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
@@ -1982,7 +1982,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(153);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(150);
       if (lookahead != 0 &&
           lookahead != '\n' &&
@@ -2001,7 +2001,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(155);
       END_STATE();
     case 156:
@@ -2018,7 +2018,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
     case 158:
@@ -2028,7 +2028,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(158);
       END_STATE();
     case 159:
@@ -2038,7 +2038,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
     case 160:
@@ -2046,7 +2046,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
       END_STATE();
     case 161:
@@ -2055,7 +2055,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 162:
@@ -2064,7 +2064,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 163:
@@ -2073,7 +2073,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 164:
@@ -2082,7 +2082,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 165:
@@ -2091,7 +2091,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 166:
@@ -2100,7 +2100,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 167:
@@ -2109,7 +2109,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 168:
@@ -2118,7 +2118,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 169:
@@ -2127,7 +2127,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 170:
@@ -2136,7 +2136,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 171:
@@ -2149,7 +2149,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 172:
@@ -2160,7 +2160,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 173:
@@ -2170,7 +2170,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 174:
@@ -2179,7 +2179,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 175:
@@ -2189,7 +2189,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 176:
@@ -2199,7 +2199,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 177:
@@ -2208,7 +2208,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(158);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 178:
@@ -2217,7 +2217,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 179:
@@ -2229,7 +2229,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 180:
@@ -2242,7 +2242,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 181:
@@ -2256,7 +2256,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 182:
@@ -2268,7 +2268,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 183:
@@ -2280,7 +2280,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 184:
@@ -2290,7 +2290,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 185:
@@ -2300,7 +2300,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 186:
@@ -2310,7 +2310,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 187:
@@ -2320,7 +2320,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 188:
@@ -2330,7 +2330,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 189:
@@ -2340,7 +2340,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 190:
@@ -2350,7 +2350,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 191:
@@ -2361,7 +2361,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 192:
@@ -2371,7 +2371,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 193:
@@ -2381,7 +2381,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 194:
@@ -2391,7 +2391,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 195:
@@ -2401,7 +2401,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 196:
@@ -2411,7 +2411,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 197:
@@ -2421,7 +2421,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 198:
@@ -2431,7 +2431,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 199:
@@ -2441,7 +2441,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 200:
@@ -2451,7 +2451,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 201:
@@ -2461,7 +2461,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 202:
@@ -2471,7 +2471,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 203:
@@ -2484,7 +2484,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 204:
@@ -2494,7 +2494,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 205:
@@ -2504,7 +2504,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 206:
@@ -2514,7 +2514,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 207:
@@ -2525,7 +2525,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 208:
@@ -2535,7 +2535,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 209:
@@ -2545,7 +2545,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 210:
@@ -2561,7 +2561,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 211:
@@ -2571,7 +2571,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 212:
@@ -2581,7 +2581,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 213:
@@ -2591,7 +2591,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 214:
@@ -2601,7 +2601,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 215:
@@ -2611,7 +2611,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 216:
@@ -2621,7 +2621,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 217:
@@ -2631,7 +2631,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 218:
@@ -2641,7 +2641,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 219:
@@ -2651,7 +2651,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 220:
@@ -2661,7 +2661,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 221:
@@ -2671,7 +2671,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 222:
@@ -2681,7 +2681,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 223:
@@ -2691,7 +2691,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 224:
@@ -2702,7 +2702,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 225:
@@ -2712,7 +2712,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 226:
@@ -2722,7 +2722,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 227:
@@ -2732,7 +2732,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 228:
@@ -2742,7 +2742,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 229:
@@ -2752,7 +2752,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 230:
@@ -2762,7 +2762,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 231:
@@ -2772,7 +2772,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 232:
@@ -2782,7 +2782,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 233:
@@ -2792,7 +2792,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 234:
@@ -2802,7 +2802,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 235:
@@ -2812,7 +2812,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 236:
@@ -2822,7 +2822,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 237:
@@ -2832,7 +2832,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 238:
@@ -2842,7 +2842,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 239:
@@ -2852,7 +2852,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 240:
@@ -2863,7 +2863,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 241:
@@ -2873,7 +2873,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 242:
@@ -2885,7 +2885,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 243:
@@ -2895,7 +2895,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 244:
@@ -2905,7 +2905,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 245:
@@ -2915,7 +2915,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 246:
@@ -2925,7 +2925,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 247:
@@ -2935,7 +2935,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 248:
@@ -2945,7 +2945,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 249:
@@ -2955,7 +2955,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 250:
@@ -2965,7 +2965,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 251:
@@ -2975,7 +2975,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 252:
@@ -2985,7 +2985,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 253:
@@ -2995,7 +2995,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 254:
@@ -3005,7 +3005,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 255:
@@ -3015,7 +3015,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 256:
@@ -3025,7 +3025,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 257:
@@ -3035,7 +3035,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 258:
@@ -3046,7 +3046,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 259:
@@ -3056,7 +3056,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 260:
@@ -3066,7 +3066,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 261:
@@ -3076,7 +3076,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 262:
@@ -3086,7 +3086,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 263:
@@ -3096,7 +3096,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 264:
@@ -3106,7 +3106,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 265:
@@ -3119,7 +3119,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 266:
@@ -3129,7 +3129,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 267:
@@ -3140,7 +3140,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 268:
@@ -3150,7 +3150,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 269:
@@ -3161,7 +3161,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 270:
@@ -3171,7 +3171,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 271:
@@ -3181,7 +3181,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 272:
@@ -3191,7 +3191,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 273:
@@ -3201,7 +3201,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 274:
@@ -3211,7 +3211,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 275:
@@ -3221,7 +3221,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 276:
@@ -3231,7 +3231,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 277:
@@ -3241,7 +3241,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 278:
@@ -3251,7 +3251,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 279:
@@ -3261,7 +3261,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 280:
@@ -3271,7 +3271,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 281:
@@ -3281,7 +3281,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 282:
@@ -3291,7 +3291,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 283:
@@ -3301,7 +3301,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 284:
@@ -3311,7 +3311,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 285:
@@ -3321,7 +3321,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 286:
@@ -3331,7 +3331,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 287:
@@ -3341,7 +3341,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 288:
@@ -3351,7 +3351,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 289:
@@ -3361,7 +3361,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 290:
@@ -3371,7 +3371,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 291:
@@ -3381,7 +3381,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 292:
@@ -3391,7 +3391,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 293:
@@ -3401,7 +3401,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 294:
@@ -3412,7 +3412,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 295:
@@ -3422,7 +3422,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 296:
@@ -3432,7 +3432,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 297:
@@ -3442,7 +3442,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 298:
@@ -3453,7 +3453,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 299:
@@ -3463,7 +3463,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 300:
@@ -3473,7 +3473,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 301:
@@ -3483,7 +3483,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 302:
@@ -3493,7 +3493,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 303:
@@ -3503,7 +3503,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 304:
@@ -3513,7 +3513,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 305:
@@ -3523,7 +3523,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 306:
@@ -3533,7 +3533,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 307:
@@ -3543,7 +3543,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 308:
@@ -3553,7 +3553,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 309:
@@ -3563,7 +3563,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 310:
@@ -3573,7 +3573,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 311:
@@ -3583,7 +3583,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 312:
@@ -3593,7 +3593,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 313:
@@ -3603,7 +3603,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 314:
@@ -3613,7 +3613,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 315:
@@ -3623,7 +3623,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 316:
@@ -3633,7 +3633,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 317:
@@ -3643,7 +3643,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 318:
@@ -3653,7 +3653,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 319:
@@ -3663,7 +3663,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 320:
@@ -3673,7 +3673,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 321:
@@ -3683,7 +3683,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 322:
@@ -3693,7 +3693,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 323:
@@ -3703,7 +3703,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 324:
@@ -3713,7 +3713,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 325:
@@ -3723,7 +3723,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 326:
@@ -3733,7 +3733,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 327:
@@ -3743,7 +3743,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 328:
@@ -3753,7 +3753,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 329:
@@ -3763,7 +3763,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 330:
@@ -3773,7 +3773,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 331:
@@ -3783,7 +3783,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 332:
@@ -3793,7 +3793,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 333:
@@ -3803,7 +3803,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 334:
@@ -3816,7 +3816,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 335:
@@ -3826,7 +3826,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 336:
@@ -3836,7 +3836,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 337:
@@ -3846,7 +3846,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 338:
@@ -3856,7 +3856,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 339:
@@ -3866,7 +3866,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 340:
@@ -3876,7 +3876,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 341:
@@ -3886,7 +3886,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 342:
@@ -3896,7 +3896,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 343:
@@ -3906,7 +3906,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 344:
@@ -3916,7 +3916,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 345:
@@ -3926,7 +3926,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 346:
@@ -3936,7 +3936,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 347:
@@ -3946,7 +3946,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 348:
@@ -3956,7 +3956,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 349:
@@ -3966,7 +3966,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 350:
@@ -3976,7 +3976,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 351:
@@ -3986,7 +3986,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 352:
@@ -3996,7 +3996,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 353:
@@ -4006,7 +4006,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 354:
@@ -4016,7 +4016,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 355:
@@ -4026,7 +4026,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 356:
@@ -4036,7 +4036,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 357:
@@ -4046,7 +4046,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 358:
@@ -4056,7 +4056,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 359:
@@ -4066,7 +4066,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 360:
@@ -4076,7 +4076,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 361:
@@ -4086,7 +4086,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 362:
@@ -4096,7 +4096,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 363:
@@ -4106,7 +4106,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 364:
@@ -4116,7 +4116,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 365:
@@ -4126,7 +4126,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 366:
@@ -4136,7 +4136,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 367:
@@ -4146,7 +4146,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 368:
@@ -4156,7 +4156,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 369:
@@ -4166,7 +4166,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 370:
@@ -4176,7 +4176,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 371:
@@ -4186,7 +4186,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 372:
@@ -4196,7 +4196,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 373:
@@ -4206,7 +4206,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 374:
@@ -4216,7 +4216,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 375:
@@ -4226,7 +4226,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 376:
@@ -4236,7 +4236,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 377:
@@ -4246,7 +4246,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 378:
@@ -4256,7 +4256,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 379:
@@ -4266,7 +4266,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 380:
@@ -4276,7 +4276,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 381:
@@ -4286,7 +4286,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 382:
@@ -4296,7 +4296,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 383:
@@ -4306,7 +4306,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 384:
@@ -4316,7 +4316,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 385:
@@ -4326,7 +4326,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 386:
@@ -4336,7 +4336,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 387:
@@ -4346,7 +4346,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 388:
@@ -4358,7 +4358,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 389:
@@ -4368,7 +4368,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 390:
@@ -4378,7 +4378,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 391:
@@ -4388,7 +4388,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 392:
@@ -4398,7 +4398,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 393:
@@ -4408,7 +4408,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 394:
@@ -4418,7 +4418,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 395:
@@ -4427,7 +4427,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 396:
@@ -4436,7 +4436,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
       END_STATE();
     case 397:
@@ -4451,7 +4451,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(155);
       END_STATE();
     case 400:
@@ -4480,7 +4480,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9')) ADVANCE(12);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(145);
-      if ((0xa0 <= lookahead && lookahead <= 0xfefe) ||
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 402:

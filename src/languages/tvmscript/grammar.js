@@ -1,6 +1,6 @@
 import { as, decimal, lineComment, lineGrammar, quoted, re, then, words } from "../common.js";
 
-const name = /[a-zA-Z_\u00A0-\uFEFE\uFF00-\uFFFF][\w\u00A0-\uFEFE\uFF00-\uFFFF]*/;
+const name = /[a-zA-Z_\u00A1-\uFEFE\uFF00-\uFFFF][\w\u00A1-\uFEFE\uFF00-\uFFFF]*/;
 const path = re`${name}(\.${name})*`;
 const dialect = words("T Tx R I");
 const dtype = re`(u?int|b?float)\d+(_e\d+m\d+[a-z\d]*)?(x(vscalex)?\d+)?|e\d+m\d+_float\d+|bool|handle`;

@@ -278,7 +278,7 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
 
 static const TSCharacterRange extras_character_set_1[] = {
   {'\t', '\t'}, {' ', ' '}, {'(', ')'}, {',', ','}, {':', ';'}, {'[', '['}, {']', ']'}, {'{', '{'},
-  {'}', '}'}, {0xfeff, 0xfeff},
+  {'}', '}'}, {0xa0, 0xa0}, {0xfeff, 0xfeff},
 };
 
 static const TSCharacterRange sym_operator_character_set_1[] = {
@@ -330,7 +330,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '\r', 17,
       );
       if (('1' <= lookahead && lookahead <= '9')) ADVANCE(137);
-      if (set_contains(extras_character_set_1, 10, lookahead)) SKIP(0);
+      if (set_contains(extras_character_set_1, 11, lookahead)) SKIP(0);
       if (lookahead == '!' ||
           ('%' <= lookahead && lookahead <= '>') ||
           lookahead == '^' ||
@@ -338,7 +338,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('h' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
+          (0xa1 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       if (lookahead != 0) ADVANCE(340);
       END_STATE();
     case 1:
@@ -384,7 +384,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 6:
@@ -404,21 +404,21 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(338);
       END_STATE();
     case 10:
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 11:
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 12:
@@ -462,7 +462,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(20);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 21:
@@ -474,7 +474,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('b' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 22:
@@ -486,7 +486,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 23:
@@ -498,7 +498,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 24:
@@ -510,7 +510,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 25:
@@ -522,7 +522,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 26:
@@ -534,7 +534,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 27:
@@ -545,7 +545,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 28:
@@ -556,7 +556,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 29:
@@ -566,7 +566,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 30:
@@ -576,7 +576,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 31:
@@ -1608,7 +1608,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 142:
@@ -1618,7 +1618,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 143:
@@ -1628,7 +1628,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 144:
@@ -1639,7 +1639,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 145:
@@ -1649,7 +1649,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(145);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 146:
@@ -1660,7 +1660,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 147:
@@ -1671,7 +1671,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 148:
@@ -1682,7 +1682,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 149:
@@ -1693,7 +1693,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 150:
@@ -1704,7 +1704,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 151:
@@ -1715,7 +1715,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 152:
@@ -1726,7 +1726,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 153:
@@ -1737,7 +1737,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 154:
@@ -1748,7 +1748,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 155:
@@ -1759,7 +1759,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 156:
@@ -1770,7 +1770,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 157:
@@ -1781,7 +1781,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 158:
@@ -1792,7 +1792,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 159:
@@ -1803,7 +1803,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 160:
@@ -1814,7 +1814,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 161:
@@ -1825,7 +1825,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 162:
@@ -1837,7 +1837,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 163:
@@ -1848,7 +1848,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 164:
@@ -1859,7 +1859,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 165:
@@ -1870,7 +1870,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 166:
@@ -1882,7 +1882,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 167:
@@ -1893,7 +1893,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 168:
@@ -1904,7 +1904,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 169:
@@ -1915,7 +1915,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 170:
@@ -1926,7 +1926,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 171:
@@ -1937,7 +1937,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 172:
@@ -1948,7 +1948,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 173:
@@ -1959,7 +1959,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 174:
@@ -1970,7 +1970,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 175:
@@ -1981,7 +1981,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 176:
@@ -1992,7 +1992,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 177:
@@ -2003,7 +2003,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 178:
@@ -2014,7 +2014,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 179:
@@ -2025,7 +2025,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 180:
@@ -2036,7 +2036,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 181:
@@ -2047,7 +2047,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 182:
@@ -2058,7 +2058,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 183:
@@ -2069,7 +2069,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 184:
@@ -2080,7 +2080,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 185:
@@ -2091,7 +2091,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 186:
@@ -2102,7 +2102,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 187:
@@ -2113,7 +2113,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 188:
@@ -2124,7 +2124,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 189:
@@ -2135,7 +2135,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 190:
@@ -2146,7 +2146,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 191:
@@ -2157,7 +2157,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 192:
@@ -2168,7 +2168,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 193:
@@ -2179,7 +2179,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 194:
@@ -2191,7 +2191,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 195:
@@ -2202,7 +2202,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 196:
@@ -2213,7 +2213,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 197:
@@ -2224,7 +2224,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 198:
@@ -2235,7 +2235,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 199:
@@ -2246,7 +2246,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 200:
@@ -2257,7 +2257,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 201:
@@ -2268,7 +2268,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 202:
@@ -2279,7 +2279,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 203:
@@ -2290,7 +2290,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 204:
@@ -2300,7 +2300,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 205:
@@ -2310,7 +2310,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 206:
@@ -2320,7 +2320,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 207:
@@ -2330,7 +2330,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 208:
@@ -2340,7 +2340,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 209:
@@ -2350,7 +2350,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 210:
@@ -2360,7 +2360,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(210);
       END_STATE();
     case 211:
@@ -2370,7 +2370,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 212:
@@ -2380,7 +2380,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 213:
@@ -2390,7 +2390,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 214:
@@ -2400,7 +2400,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 215:
@@ -2410,7 +2410,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 216:
@@ -2421,7 +2421,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 217:
@@ -2431,7 +2431,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 218:
@@ -2453,7 +2453,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('c' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 219:
@@ -2474,7 +2474,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('c' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 220:
@@ -2487,7 +2487,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 221:
@@ -2509,7 +2509,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 222:
@@ -2522,7 +2522,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 223:
@@ -2542,7 +2542,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 224:
@@ -2563,7 +2563,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 225:
@@ -2575,7 +2575,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 226:
@@ -2595,7 +2595,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 227:
@@ -2606,7 +2606,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 228:
@@ -2617,7 +2617,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 229:
@@ -2628,7 +2628,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 230:
@@ -2639,7 +2639,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 231:
@@ -2650,7 +2650,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 232:
@@ -2661,7 +2661,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 233:
@@ -2672,7 +2672,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 234:
@@ -2683,7 +2683,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 235:
@@ -2694,7 +2694,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 236:
@@ -2705,7 +2705,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 237:
@@ -2716,7 +2716,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 238:
@@ -2727,7 +2727,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 239:
@@ -2738,7 +2738,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 240:
@@ -2749,7 +2749,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 241:
@@ -2760,7 +2760,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 242:
@@ -2771,7 +2771,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 243:
@@ -2782,7 +2782,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 244:
@@ -2793,7 +2793,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 245:
@@ -2804,7 +2804,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 246:
@@ -2815,7 +2815,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 247:
@@ -2826,7 +2826,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 248:
@@ -2837,7 +2837,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 249:
@@ -2848,7 +2848,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 250:
@@ -2859,7 +2859,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 251:
@@ -2870,7 +2870,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 252:
@@ -2881,7 +2881,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 253:
@@ -2892,7 +2892,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 254:
@@ -2903,7 +2903,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 255:
@@ -2914,7 +2914,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 256:
@@ -2925,7 +2925,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 257:
@@ -2936,7 +2936,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 258:
@@ -2947,7 +2947,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 259:
@@ -2961,7 +2961,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 260:
@@ -2972,7 +2972,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 261:
@@ -2984,7 +2984,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 262:
@@ -2995,7 +2995,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 263:
@@ -3006,7 +3006,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 264:
@@ -3017,7 +3017,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 265:
@@ -3028,7 +3028,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 266:
@@ -3040,7 +3040,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 267:
@@ -3051,7 +3051,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 268:
@@ -3062,7 +3062,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 269:
@@ -3073,7 +3073,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 270:
@@ -3085,7 +3085,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 271:
@@ -3096,7 +3096,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 272:
@@ -3108,7 +3108,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 273:
@@ -3119,7 +3119,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 274:
@@ -3130,7 +3130,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 275:
@@ -3141,7 +3141,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 276:
@@ -3153,7 +3153,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 277:
@@ -3164,7 +3164,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 278:
@@ -3175,7 +3175,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 279:
@@ -3186,7 +3186,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 280:
@@ -3197,7 +3197,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 281:
@@ -3208,7 +3208,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 282:
@@ -3219,7 +3219,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 283:
@@ -3230,7 +3230,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 284:
@@ -3241,7 +3241,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 285:
@@ -3252,7 +3252,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 286:
@@ -3263,7 +3263,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 287:
@@ -3274,7 +3274,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 288:
@@ -3286,7 +3286,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 289:
@@ -3297,7 +3297,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 290:
@@ -3308,7 +3308,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 291:
@@ -3319,7 +3319,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 292:
@@ -3331,7 +3331,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 293:
@@ -3342,7 +3342,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 294:
@@ -3353,7 +3353,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 295:
@@ -3364,7 +3364,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 296:
@@ -3375,7 +3375,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 297:
@@ -3387,7 +3387,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 298:
@@ -3398,7 +3398,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 299:
@@ -3409,7 +3409,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 300:
@@ -3420,7 +3420,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 301:
@@ -3431,7 +3431,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 302:
@@ -3442,7 +3442,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 303:
@@ -3453,7 +3453,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 304:
@@ -3464,7 +3464,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 305:
@@ -3475,7 +3475,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 306:
@@ -3486,7 +3486,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 307:
@@ -3497,7 +3497,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 308:
@@ -3508,7 +3508,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 309:
@@ -3519,7 +3519,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 310:
@@ -3530,7 +3530,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 311:
@@ -3541,7 +3541,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 312:
@@ -3552,7 +3552,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 313:
@@ -3563,7 +3563,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 314:
@@ -3575,7 +3575,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 315:
@@ -3586,7 +3586,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 316:
@@ -3597,7 +3597,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 317:
@@ -3608,7 +3608,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 318:
@@ -3619,7 +3619,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 319:
@@ -3630,7 +3630,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 320:
@@ -3641,7 +3641,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 321:
@@ -3652,7 +3652,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 322:
@@ -3663,7 +3663,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 323:
@@ -3674,7 +3674,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 324:
@@ -3685,7 +3685,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 325:
@@ -3696,7 +3696,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 326:
@@ -3707,7 +3707,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 327:
@@ -3718,7 +3718,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 328:
@@ -3729,7 +3729,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 329:
@@ -3740,7 +3740,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 330:
@@ -3751,7 +3751,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 331:
@@ -3762,7 +3762,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 332:
@@ -3773,7 +3773,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 333:
@@ -3784,7 +3784,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 334:
@@ -3795,7 +3795,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 335:
@@ -3805,7 +3805,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 336:
@@ -3819,7 +3819,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 337:
@@ -3829,7 +3829,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(335);
       END_STATE();
     case 338:
@@ -3839,7 +3839,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(338);
       END_STATE();
     case 339:
@@ -3858,7 +3858,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa0 <= lookahead && lookahead <= 0xfefe) ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(338);
       END_STATE();
     default:
