@@ -25,11 +25,26 @@ pub enum Error {
         /// tree-sitter's complaint, with the place in the query.
         cause: String,
     },
+    /// Text could not be parsed.
+    #[error("line {line}, column {column}: {message}\n{excerpt}")]
+    Syntax {
+        /// Counted from 1.
+        line: usize,
+        /// In characters, counted from 1.
+        column: usize,
+        /// What is wrong there.
+        message: String,
+        /// The offending line, with a caret under the place.
+        excerpt: String,
+    },
+    /// A tree cannot be printed, as when a variable is out of scope.
+    #[error("{0}")]
+    InvalidTree(String),
     /// The input is not text.
     #[error("{0}")]
     Binary(&'static str),
     /// The input is over [`MAX_INPUT`](crate::MAX_INPUT).
-    #[error("the input is larger than the limit of 1 GiB")]
+    #[error("the text is larger than the limit of 1 GiB")]
     TooLarge,
     /// The `Display` implementation of the value to show returned an error.
     #[error("the value's `Display` implementation failed")]
@@ -59,7 +74,32 @@ impl Error {
         Self::Write(error.into())
     }
 
-    pub(crate) fn at(self, place: impl ToString) -> Self {
+    #[cfg(any(feature = "sil", all(feature = "accelerate", feature = "serde")))]
+    pub(crate) fn syntax(text: &str, offset: usize, message: impl ToString) -> Self {
+        use unicode_width::UnicodeWidthStr;
+
+        /// How much of a long line is shown on each side of the place, in bytes.
+        const CONTEXT: usize = 160;
+
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        let line = before.matches('\n').count() + 1;
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let after = after.lines().next().unwrap_or_default();
+        let shown = |text: &str| crate::render::visible(text).replace('\t', " ");
+        let left =
+            shown(&before[before.floor_char_boundary(before.len().saturating_sub(CONTEXT))..]);
+        let right = shown(&after[..after.floor_char_boundary(CONTEXT)]);
+        let excerpt = format!("  {left}{right}\n  {}^", " ".repeat(left.width()));
+        Self::Syntax {
+            line,
+            column: before.chars().count() + 1,
+            message: message.to_string(),
+            excerpt,
+        }
+    }
+
+    /// This error, as having arisen in `place`.
+    pub fn at(self, place: impl ToString) -> Self {
         Self::In { place: place.to_string(), cause: self.into() }
     }
 }

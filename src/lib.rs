@@ -14,15 +14,25 @@
 //! ```
 //!
 //! Implement [`IrDisplay`] to show your own types. [`Language`] lists the languages and takes
-//! your own grammar; [`Theme`] does the same for colours. The `files` feature adds `open` and
-//! `Source`, which read files and streams.
+//! your own grammar; [`Theme`] does the same for colours. If you have a tree and not text, write
+//! a printer with [`doc`].
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `files` | `open` and `Source`, which read files and streams |
+//! | `sil` | A typed model of Swift SIL, with a parser and a printer |
+//! | `accelerate` | A model of the Accelerate array language, with a builder and a printer |
+//! | `serde` | Serialisation for both models |
 //!
 //! [evcxr]: https://github.com/evcxr/evcxr
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "accelerate")]
+pub mod accelerate;
 mod bundle;
 mod display;
+pub mod doc;
 mod error;
 #[cfg(feature = "files")]
 mod files;
@@ -32,7 +42,12 @@ mod languages;
 mod parallel;
 mod render;
 mod scope;
+#[cfg(feature = "sil")]
+pub mod sil;
+mod stack;
 mod theme;
+#[cfg(any(feature = "accelerate", feature = "sil"))]
+mod tree;
 mod view;
 
 #[cfg(feature = "files")]

@@ -128,6 +128,19 @@ impl Span {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
+
+    /// The part of this span in `range`, once that range is copied to offset `to`.
+    pub fn moved(self, range: Range<usize>, to: usize) -> Option<Self> {
+        let [start, end] = [self.start, self.end]
+            .map(|at| ((at as usize).clamp(range.start, range.end) - range.start + to) as u32);
+        (start < end).then_some(Self { start, end, ..self })
+    }
+
+    /// The same for each of `spans`.
+    pub fn within(spans: &[Self], range: Range<usize>, to: usize) -> impl Iterator<Item = Self> {
+        let first = spans.partition_point(|span| span.range().end <= range.start);
+        spans[first..].iter().map_while(move |span| span.moved(range.clone(), to))
+    }
 }
 
 /// Text with its spans, which are in order and do not overlap. What lies between them is plain.

@@ -13,6 +13,7 @@ use crate::{
     highlight::{PIECE_BYTES, pieces},
     host, parallel,
     render::visible,
+    scope::Span,
 };
 
 /// A view of `text`, highlighted as `language`.
@@ -42,6 +43,8 @@ pub fn code(language: impl IntoLanguage, text: impl Display) -> View {
 #[must_use = "a view shows nothing until it is given to `cprint` or ends a cell"]
 pub struct View {
     text: Arc<String>,
+    /// The spans, if a printer gave them.
+    spans: Option<Arc<Vec<Span>>>,
     language: Language,
     theme: Option<Arc<Theme>>,
     error: Option<Error>,
@@ -50,7 +53,11 @@ pub struct View {
 impl View {
     pub(crate) fn new(language: Option<Language>, text: String) -> Self {
         let language = language.unwrap_or_else(|| Language::detect(&text));
-        Self { text: text.into(), language, theme: None, error: None }
+        Self { text: text.into(), spans: None, language, theme: None, error: None }
+    }
+
+    pub(crate) fn scoped(language: Language, text: String, spans: Vec<Span>) -> Self {
+        Self { spans: Some(spans.into()), ..Self::new(Some(language), text) }
     }
 
     pub(crate) fn failed(error: Error) -> Self {
@@ -105,7 +112,8 @@ impl View {
         self.check()?;
         let workers = if self.text.len() > PIECE_BYTES { parallel::worker_count() } else { 1 };
         let renderer = format.renderer(self.theme.as_deref())?;
-        renderer.write(&self.language, pieces(&self.text), workers, out)
+        let spans = self.spans.as_deref().map(Vec::as_slice);
+        renderer.write(&self.language, spans, pieces(&self.text), workers, out)
     }
 
     /// Shows the view. evcxr calls this on a cell's last expression.
@@ -117,6 +125,7 @@ impl View {
         &self.text
     }
 
+    /// This view with only `text`, which is the start of its own.
     pub(crate) fn with_text(&self, text: &str) -> Self {
         Self { text: text.to_owned().into(), ..self.clone() }
     }

@@ -3,11 +3,12 @@
 use irview::{Format, View};
 
 /// Each language, with a sample that holds one of each shape of line.
-pub const SAMPLES: [(&str, &str); 4] = [
+pub const SAMPLES: [(&str, &str); 5] = [
     ("llvm", include_str!("samples/sample.llvm")),
     ("mlir", include_str!("samples/sample.mlir")),
     ("sil", include_str!("samples/sample.sil")),
     ("tvmscript", include_str!("samples/sample.tvmscript")),
+    ("accelerate", include_str!("samples/sample.accelerate")),
 ];
 
 pub fn spans(view: &View) -> Vec<(Option<String>, String)> {
@@ -40,4 +41,26 @@ pub fn ansi_text(ansi: &str) -> String {
         text
     };
     first.into_iter().chain(parts.map(after_code)).collect()
+}
+
+/// `text` without its white space.
+pub fn tokens(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+/// The first place where a printer's scopes and the grammar's differ. Spaces do not count, and
+/// nor does a type's name that only the printer can know for one.
+pub fn disagreement(printed: &View) -> Option<String> {
+    let by_char = |view: &View| -> Vec<_> {
+        let chars = |(scope, text): (Option<String>, String)| {
+            text.chars().map(|c| (c, scope.clone())).collect::<Vec<_>>()
+        };
+        spans(view).into_iter().flat_map(chars).collect()
+    };
+    let (ours, grammars) = (by_char(printed), by_char(&irview::code(printed.language(), printed)));
+    let at = ours.iter().zip(&grammars).position(|((c, ours), (_, grammars))| {
+        ours != grammars && *c != ' ' && (ours.as_deref(), grammars) != (Some("type"), &None)
+    })?;
+    let before: String = ours[at.saturating_sub(60)..=at].iter().map(|(c, _)| c).collect();
+    Some(format!("{before}: {:?} or {:?}", ours[at].1, grammars[at].1))
 }

@@ -4,6 +4,7 @@ mod cold_dep;
 mod corpus;
 mod measure;
 mod peers;
+mod printing;
 mod processes;
 mod throughput;
 
@@ -36,6 +37,8 @@ enum Section {
     First,
     /// The command on a small file, and on 200 MB
     Cli,
+    /// Layout, and SIL through its tree
+    Print,
     /// A cold `:dep`, and a cell after it
     Dep,
 }
@@ -52,6 +55,7 @@ fn main() -> Result<()> {
             Section::Size => throughput::size(&corpus)?,
             Section::First => processes::first_highlight(&corpus)?,
             Section::Cli => processes::cli(&corpus)?,
+            Section::Print => printing::run(&corpus)?,
             Section::Dep => cold_dep::run()?,
         }
     }

@@ -1,8 +1,11 @@
 //! The `irview` command: arguments and exit codes. The library does the work.
 
+mod destination;
+mod input;
 mod listings;
 mod output;
 mod page;
+mod print;
 mod show;
 
 use std::{
@@ -18,7 +21,8 @@ Examples:
   irview module.ll
   clang -O2 -S -emit-llvm main.c -o - | irview
   irview --to ansi --theme monokai dump.sil | less -R
-  irview kernel.mlir -o kernel.html";
+  irview kernel.mlir -o kernel.html
+  irview print --lang accelerate --width 60 program.json";
 
 /// Show compiler IR, highlighted
 #[derive(Parser)]
@@ -33,6 +37,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Parse SIL or Accelerate, and print it from its tree
+    Print(print::Print),
     /// List the languages, with their aliases and file extensions
     #[command(long_flag = "list-languages")]
     Languages,
@@ -50,6 +56,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Some(Command::Languages) => listings::languages().map(succeeded),
         Some(Command::Themes) => listings::themes().map(succeeded),
+        Some(Command::Print(print)) => print.run(),
         None => arguments.show.run(),
     };
     outcome.unwrap_or_else(

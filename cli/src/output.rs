@@ -9,6 +9,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use crate::input::Input;
+
 pub enum Output {
     /// Standard output, a device or a named pipe.
     Stream(Box<dyn Write>),
@@ -24,7 +26,7 @@ impl Output {
     }
 
     /// Prepares to write `path`, which must be none of the `inputs`.
-    pub fn file(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
+    pub fn file(path: &Path, inputs: &[Input]) -> Result<Self> {
         let open = || {
             let existing = fs::metadata(path).ok();
             if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -32,8 +34,10 @@ impl Output {
             }
             // A symbolic link is written through, not replaced.
             let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let is_input =
-                inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|i| i == path));
+            let is_input = inputs
+                .iter()
+                .filter_map(Input::path)
+                .any(|input| fs::canonicalize(input).is_ok_and(|i| i == path));
             ensure!(!is_input, "the output would overwrite this input");
 
             let folder = path.parent().unwrap_or(&path);

@@ -153,3 +153,19 @@ fn languages_and_themes_are_listed() {
     assert!(shell().run("themes").out.lines().any(|line| line == "monokai"));
     assert_eq!(shell().run("--list-themes").out, shell().run("themes").out);
 }
+
+#[test]
+fn print_goes_through_the_tree() {
+    let json = r#"{"kind": "exp", "program": {"Tuple": [{"Const": {"Int": 10}}, "IndexNil"]}}"#;
+    let shell =
+        shell().file("a.json", json).file("a.sil", "return  %0:$Int").file("b.sil", "tuple (");
+    assert_eq!(shell.run("print a.json").out, "(10, index Z)\n");
+    assert_eq!(shell.run("print a.json --lang accelerate --width 9").out, "(10,\n index Z)\n");
+    assert_eq!(shell.run("print a.sil --lang sil").out, "return %0 : $Int\n");
+    assert!(shell.run("print a.sil --to html --theme light").out.contains("#008000\">return"));
+
+    let outcome = shell.run("print b.sil");
+    let error =
+        "irview: error: b.sil: line 1, column 7: this `(` is not closed\n  tuple (\n        ^\n";
+    assert_eq!((outcome.status, &*outcome.out, &*outcome.err), (2, "", error));
+}

@@ -75,7 +75,12 @@ impl<'a> Source<'a> {
         Ok(Self { theme: Some(theme.into_theme()?), ..self })
     }
 
-    /// Reads it all.
+    /// Reads it all, as text.
+    pub fn into_text(self) -> Result<String, Error> {
+        self.decoder.collect()
+    }
+
+    /// Reads it all, as a view.
     pub fn into_view(self) -> View {
         let view = match self.decoder.collect() {
             Ok(text) => View::new(self.language, text),
@@ -96,7 +101,7 @@ impl<'a> Source<'a> {
         };
         let head: Vec<_> = pieces(&head).map(|piece| piece.map(String::from)).collect();
         let workers = if self.is_small { 1 } else { parallel::worker_count() };
-        renderer.write(&language, iter::chain(head, self.decoder), workers, out)
+        renderer.write(&language, None, iter::chain(head, self.decoder), workers, out)
     }
 }
 

@@ -17,6 +17,8 @@ const LONGEST_DOCUMENT: usize = 4 << 20;
 
 pub(crate) struct Chunk {
     pub text: String,
+    /// Where it starts in the whole text.
+    pub offset: usize,
     /// Whether this is part of a line past [`LONGEST_LINE`].
     pub is_overflow: bool,
 }
@@ -34,6 +36,7 @@ pub(crate) struct Chunks<I> {
     pieces: I,
     unit: Unit,
     pending: String,
+    offset: usize,
     in_overflow: bool,
     is_exhausted: bool,
     /// A failure to read, held until the text before it is out.
@@ -46,6 +49,7 @@ impl<I> Chunks<I> {
             pieces,
             unit: grammar.map_or(Unit::Line(None), |grammar| grammar.unit),
             pending: String::new(),
+            offset: 0,
             in_overflow: false,
             is_exhausted: false,
             failure: None,
@@ -96,7 +100,9 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, Error>>> Iterator for Chunks<I>
             let (end, in_overflow) = self.cut();
             if end > 0 {
                 let rest = self.pending.split_off(end);
+                self.offset += end;
                 return Some(Ok(Chunk {
+                    offset: self.offset - end,
                     text: mem::replace(&mut self.pending, rest),
                     is_overflow: mem::replace(&mut self.in_overflow, in_overflow),
                 }));

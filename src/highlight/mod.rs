@@ -58,23 +58,55 @@ impl Grammar {
     }
 }
 
+/// Where a text gets its scopes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Scopes<'a> {
+    /// With no grammar, it is plain.
+    Grammar(Option<&'a Grammar>),
+    /// A printer has given them already.
+    Given(&'a [Span]),
+}
+
+impl<'a> Scopes<'a> {
+    pub fn grammar(self) -> Option<&'a Grammar> {
+        match self {
+            Self::Grammar(grammar) => grammar,
+            Self::Given(_) => None,
+        }
+    }
+}
+
+/// All the spans of `text`.
+pub(crate) fn spans(grammar: Option<&Grammar>, text: &str) -> Vec<Span> {
+    let mut highlighter = Highlighter::new(Scopes::Grammar(grammar));
+    let mut all = Vec::new();
+    for chunk in Chunks::new(pieces(text), grammar).flatten() {
+        let spans = highlighter.highlight(&chunk).spans;
+        all.extend(Span::within(spans, 0..chunk.text.len(), chunk.offset));
+    }
+    all
+}
+
 /// One thread's highlighting state, which it keeps from chunk to chunk.
 pub(crate) struct Highlighter<'g> {
+    scopes: Scopes<'g>,
     parser: Option<Parser<'g>>,
     shapes: Shapes,
     spans: Vec<Span>,
 }
 
 impl<'g> Highlighter<'g> {
-    pub fn new(grammar: Option<&'g Grammar>) -> Self {
-        let parser = grammar.map(|grammar| Parser { grammar, engine: Default::default() });
-        Self { parser, shapes: Shapes::default(), spans: Vec::new() }
+    pub fn new(scopes: Scopes<'g>) -> Self {
+        let parser = scopes.grammar().map(|grammar| Parser { grammar, engine: Default::default() });
+        Self { scopes, parser, shapes: Shapes::default(), spans: Vec::new() }
     }
 
     pub fn highlight<'a>(&'a mut self, chunk: &'a Chunk) -> Scoped<'a> {
         let (text, spans) = (chunk.text.as_str(), &mut self.spans);
         spans.clear();
-        if let Some(parser) = self.parser.as_mut().filter(|_| !chunk.is_overflow) {
+        if let Scopes::Given(given) = self.scopes {
+            spans.extend(Span::within(given, chunk.offset..chunk.offset + text.len(), 0));
+        } else if let Some(parser) = self.parser.as_mut().filter(|_| !chunk.is_overflow) {
             match parser.grammar.unit {
                 Unit::Line(enclosure) => {
                     self.shapes.highlight(parser, text, Records::of_whole(text, enclosure), spans);

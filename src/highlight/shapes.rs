@@ -181,7 +181,7 @@ mod tests {
 
     use crate::{
         Language,
-        highlight::{Chunk, Highlighter},
+        highlight::{Chunk, Highlighter, Scopes},
     };
 
     /// Bits of tokens from every language, dense in the digits and spaces that shapes cut.
@@ -196,9 +196,9 @@ mod tests {
         /// The rules in `common.js` hold: parsing the text itself gives the same spans, and no error.
         #[test]
         fn shapes_change_no_span(text in LINES.prop_filter("one line each", |t| !t.contains("\"\"\""))) {
-            let chunk = Chunk { text, is_overflow: false };
+            let chunk = Chunk { text, offset: 0, is_overflow: false };
             for language in Language::all().filter(|language| language.grammar().is_some()) {
-                let mut highlighter = Highlighter::new(language.grammar());
+                let mut highlighter = Highlighter::new(Scopes::Grammar(language.grammar()));
                 let spans = highlighter.highlight(&chunk).spans.iter();
                 let from_shapes: Vec<_> = spans.map(|span| (span.range(), span.scope)).collect();
 

@@ -67,7 +67,7 @@ export function lineGrammar({ name, plain, tokens, states, heads = () => [] }) {
 
   const rules = {
     source: ($) => repeat($._line),
-    _line: ($) => seq(optional(seq($._head, repeat($._in_rest))), $._newline),
+    _line: ($) => seq(optional(seq($._head, ...(states.rest ? [repeat($._in_rest)] : []))), $._newline),
     _head: ($) => choice($._in_start, ...heads($).map((head) => prec(1, head))),
     _newline: () => /[\r\n]/,
   };

@@ -13,13 +13,20 @@ use tree_sitter_language::LanguageFn;
 pub(crate) use self::detect::Detector;
 use crate::{Error, highlight::Grammar};
 
+mod accelerate;
 mod llvm;
 mod mlir;
 mod sil;
 mod tvmscript;
 
-static REGISTRY: &[&Definition] =
-    &[&llvm::DEFINITION, &mlir::DEFINITION, &sil::DEFINITION, &tvmscript::DEFINITION, &TEXT];
+static REGISTRY: &[&Definition] = &[
+    &llvm::DEFINITION,
+    &mlir::DEFINITION,
+    &sil::DEFINITION,
+    &tvmscript::DEFINITION,
+    &accelerate::DEFINITION,
+    &TEXT,
+];
 
 static TEXT: Definition = Definition {
     name: "text",

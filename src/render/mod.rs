@@ -11,9 +11,9 @@ use self::paint::Painter;
 pub(crate) use self::{ansi::ColorDepth, controls::visible};
 use crate::{
     Error, Language, Theme,
-    highlight::{Chunks, Highlighter},
+    highlight::{Chunks, Highlighter, Scopes},
     parallel,
-    scope::Scoped,
+    scope::{Scoped, Span},
 };
 
 /// What to turn IR into.
@@ -49,38 +49,49 @@ impl Renderer {
     }
 
     /// Highlights `pieces` of text on `workers` threads, writing each part as soon as it is ready.
+    /// The grammar of `language` finds the spans, unless they are `given`.
     pub fn write(
         &self,
         language: &Language,
+        given: Option<&[Span]>,
         pieces: impl Iterator<Item = Result<impl AsRef<str>, Error>> + Send,
         workers: usize,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        let (start, end, grammar) = match self {
-            Self::Text => (String::new(), "", None),
+        let (start, end, shows_scopes) = match self {
+            Self::Text => (String::new(), "", false),
             Self::Markup(painter) => {
-                let grammar = painter.has_styles().then(|| language.grammar()).flatten();
-                (painter.frame.open.clone(), painter.frame.close, grammar)
+                (painter.frame.open.clone(), painter.frame.close, painter.has_styles())
             }
             Self::Spans => {
                 let name = json_string(language.name());
-                (format!(r#"{{"language": {name}, "spans": ["#), "]}\n", language.grammar())
+                (format!(r#"{{"language": {name}, "spans": ["#), "]}\n", true)
             }
         };
+        let scopes = match given {
+            _ if !shows_scopes => Scopes::Grammar(None),
+            Some(spans) => Scopes::Given(spans),
+            None => Scopes::Grammar(language.grammar()),
+        };
         let new_worker = || {
-            let mut highlighter = Highlighter::new(grammar);
+            let mut highlighter = Highlighter::new(scopes);
             move |chunk: Result<_, Error>| Ok(self.render(highlighter.highlight(&chunk?)))
         };
         let mut write = |text: &str| out.write_all(text.as_bytes()).map_err(Error::write);
 
         write(&start)?;
         let mut separator = "";
-        parallel::map_in_order(workers, Chunks::new(pieces, grammar), new_worker, |part| {
-            let part: String = part?;
-            write(separator)?;
-            separator = if matches!(self, Self::Spans) { ", " } else { "" };
-            write(&part)
-        })?;
+        parallel::map_in_order(
+            workers,
+            Chunks::new(pieces, scopes.grammar()),
+            new_worker,
+            |part| {
+                let part: String = part?;
+                write(separator)?;
+                separator = if matches!(self, Self::Spans) { ", " } else { "" };
+                write(&part)
+            },
+        )?;
         write(end)
     }
 

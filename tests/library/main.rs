@@ -1,10 +1,13 @@
 //! The library, through its public API.
 
+mod accelerate;
 mod detection;
+mod doc;
 mod files;
 mod highlighting;
 mod output;
 mod properties;
+mod sil;
 mod themes;
 mod views;
 

@@ -26,14 +26,15 @@ export default lineGrammar({
     global: /@[\w.]*\$[\w$.]*/,
     // The attributes that a table's entry can hold, in the type before its function.
     attribute: re`@${words(`
-      escaping autoclosure convention Sendable MainActor isolated differentiable noDerivative
+      escaping autoclosure Sendable MainActor isolated differentiable noDerivative
       dynamic_self _opaqueReturnTypeOf`)}`,
+    convention: "@convention",
     at_name: re`@${name}`,
     // [take] or [_semantics "array.count"]
     option: /\[[a-z_]([^\[\]"%$\r\n]|"[^"\r\n]*")*\]/,
     // #Array.count!getter.1 or #Comparable."<="
     member: re`#(${name}|${quoted})(\.(${name}|${quoted}))*(![\w.]+)?`,
-    type: re`\$\*?(${name}(\.${name})*)?|${typeName}(\.${typeName})*`,
+    type: re`\$\*?|(\$\*?)?${typeName}(\.${name})*`,
     constant: words("undef true false nil"),
     entity: words("sil sil_global"),
     _method: "method",
@@ -46,6 +47,7 @@ export default lineGrammar({
       import let var init deinit subscript case default where for in to from on of as with
       any some each repeat inout throws rethrows async get set module
       public private fileprivate internal hidden shared (public|hidden|shared|package)_external
+      non_abi package implicit inlined_at utf[0-9]+ objc_selector bytes
       static final override mutating required convenience indirect`),
     word: name,
     _equals: "=",
@@ -69,10 +71,11 @@ export default lineGrammar({
     definition: operation,
     operand: { ...symbol, option: stay },
     // sil hidden [ossa] [_semantics "array.count"] @name
-    entity: { ...symbol, otherwise: stay },
+    entity: { ...symbol, global: {}, otherwise: stay },
     // #Dog.bark: (Dog) -> () -> () : @name
     table_entry: { ...symbol, otherwise: stay },
-    rest: { ...declaration, accessor: then("symbol") },
+    rest: { ...declaration, accessor: then("symbol"), convention: then("convention") },
+    convention: { word: as("keyword"), _method: as("keyword") },
     symbol,
     function_name: { word: as("global"), keyword: as("global") },
     type_name: { type: as("type_definition") },

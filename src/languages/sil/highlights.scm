@@ -9,5 +9,5 @@
 (type) @type
 (type_definition) @type.definition
 [(opcode) (keyword) (entity) (func) (nominal) (accessor) (successor)] @keyword
-[(attribute) (at_name) (option)] @attribute
+[(attribute) (convention) (at_name) (option)] @attribute
 [(location) (debug_field)] @attribute.metadata

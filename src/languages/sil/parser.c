@@ -12,11 +12,11 @@
 #endif
 
 #define LANGUAGE_VERSION 15
-#define STATE_COUNT 40
-#define LARGE_STATE_COUNT 40
-#define SYMBOL_COUNT 41
+#define STATE_COUNT 42
+#define LARGE_STATE_COUNT 42
+#define SYMBOL_COUNT 43
 #define ALIAS_COUNT 2
-#define TOKEN_COUNT 27
+#define TOKEN_COUNT 28
 #define EXTERNAL_TOKEN_COUNT 0
 #define FIELD_COUNT 0
 #define MAX_ALIAS_SEQUENCE_LENGTH 4
@@ -35,38 +35,40 @@ enum ts_symbol_identifiers {
   sym_block = 8,
   sym_global = 9,
   sym_attribute = 10,
-  sym_at_name = 11,
-  sym_option = 12,
-  sym_member = 13,
-  sym_type = 14,
-  sym_constant = 15,
-  sym_entity = 16,
-  sym__method = 17,
-  sym_func = 18,
-  sym_nominal = 19,
-  sym_accessor = 20,
-  sym_successor = 21,
-  sym_debug_field = 22,
-  sym_keyword = 23,
-  sym_word = 24,
-  sym__equals = 25,
-  sym__other = 26,
-  sym_source = 27,
-  sym__line = 28,
-  sym__in_start = 29,
-  sym__in_results = 30,
-  sym__in_definition = 31,
-  sym__in_operand = 32,
-  sym__in_entity = 33,
-  sym__in_table_entry = 34,
-  sym__in_rest = 35,
-  sym__in_symbol = 36,
-  sym__in_function_name = 37,
-  sym__in_type_name = 38,
-  aux_sym_source_repeat1 = 39,
-  aux_sym__line_repeat1 = 40,
-  alias_sym_opcode = 41,
-  alias_sym_type_definition = 42,
+  sym_convention = 11,
+  sym_at_name = 12,
+  sym_option = 13,
+  sym_member = 14,
+  sym_type = 15,
+  sym_constant = 16,
+  sym_entity = 17,
+  sym__method = 18,
+  sym_func = 19,
+  sym_nominal = 20,
+  sym_accessor = 21,
+  sym_successor = 22,
+  sym_debug_field = 23,
+  sym_keyword = 24,
+  sym_word = 25,
+  sym__equals = 26,
+  sym__other = 27,
+  sym_source = 28,
+  sym__line = 29,
+  sym__in_start = 30,
+  sym__in_results = 31,
+  sym__in_definition = 32,
+  sym__in_operand = 33,
+  sym__in_entity = 34,
+  sym__in_table_entry = 35,
+  sym__in_rest = 36,
+  sym__in_convention = 37,
+  sym__in_symbol = 38,
+  sym__in_function_name = 39,
+  sym__in_type_name = 40,
+  aux_sym_source_repeat1 = 41,
+  aux_sym__line_repeat1 = 42,
+  alias_sym_opcode = 43,
+  alias_sym_type_definition = 44,
 };
 
 static const char * const ts_symbol_names[] = {
@@ -81,6 +83,7 @@ static const char * const ts_symbol_names[] = {
   [sym_block] = "block",
   [sym_global] = "global",
   [sym_attribute] = "attribute",
+  [sym_convention] = "convention",
   [sym_at_name] = "at_name",
   [sym_option] = "option",
   [sym_member] = "member",
@@ -106,6 +109,7 @@ static const char * const ts_symbol_names[] = {
   [sym__in_entity] = "_in_entity",
   [sym__in_table_entry] = "_in_table_entry",
   [sym__in_rest] = "_in_rest",
+  [sym__in_convention] = "_in_convention",
   [sym__in_symbol] = "_in_symbol",
   [sym__in_function_name] = "_in_function_name",
   [sym__in_type_name] = "_in_type_name",
@@ -127,6 +131,7 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_block] = sym_block,
   [sym_global] = sym_global,
   [sym_attribute] = sym_attribute,
+  [sym_convention] = sym_convention,
   [sym_at_name] = sym_at_name,
   [sym_option] = sym_option,
   [sym_member] = sym_member,
@@ -152,6 +157,7 @@ static const TSSymbol ts_symbol_map[] = {
   [sym__in_entity] = sym__in_entity,
   [sym__in_table_entry] = sym__in_table_entry,
   [sym__in_rest] = sym__in_rest,
+  [sym__in_convention] = sym__in_convention,
   [sym__in_symbol] = sym__in_symbol,
   [sym__in_function_name] = sym__in_function_name,
   [sym__in_type_name] = sym__in_type_name,
@@ -203,6 +209,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .named = true,
   },
   [sym_attribute] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_convention] = {
     .visible = true,
     .named = true,
   },
@@ -306,6 +316,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = false,
     .named = true,
   },
+  [sym__in_convention] = {
+    .visible = false,
+    .named = true,
+  },
   [sym__in_symbol] = {
     .visible = false,
     .named = true,
@@ -400,6 +414,8 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [37] = 37,
   [38] = 38,
   [39] = 39,
+  [40] = 40,
+  [41] = 41,
 };
 
 static const TSCharacterRange extras_character_set_1[] = {
@@ -412,51 +428,51 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(32);
+      if (eof) ADVANCE(31);
       ADVANCE_MAP(
-        '"', 40,
-        '#', 399,
+        '"', 39,
+        '#', 423,
         '$', 157,
-        '%', 400,
-        '-', 403,
-        '/', 402,
-        '0', 41,
-        '=', 397,
-        '@', 401,
-        '[', 404,
+        '%', 424,
+        '-', 427,
+        '/', 426,
+        '0', 40,
+        '=', 421,
+        '@', 425,
+        '[', 428,
         '_', 177,
-        'a', 203,
-        'b', 199,
-        'c', 179,
-        'd', 227,
-        'e', 180,
-        'f', 181,
-        'g', 238,
-        'h', 268,
-        'i', 298,
-        'l', 240,
-        'm', 242,
-        'n', 182,
-        'o', 388,
-        'p', 183,
-        'r', 229,
-        's', 210,
-        't', 265,
-        'u', 305,
-        'v', 185,
-        'w', 267,
-        '\n', 34,
-        '\r', 34,
-        '(', 33,
-        ':', 33,
+        'a', 208,
+        'b', 202,
+        'c', 181,
+        'd', 236,
+        'e', 182,
+        'f', 183,
+        'g', 247,
+        'h', 282,
+        'i', 318,
+        'l', 250,
+        'm', 252,
+        'n', 184,
+        'o', 203,
+        'p', 185,
+        'r', 238,
+        's', 215,
+        't', 280,
+        'u', 325,
+        'v', 187,
+        'w', 278,
+        '\n', 33,
+        '\r', 33,
+        '(', 32,
+        ':', 32,
       );
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(42);
-      if (set_contains(extras_character_set_1, 14, lookahead)) SKIP(31);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(41);
+      if (set_contains(extras_character_set_1, 14, lookahead)) SKIP(30);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == 0x3c4) ADVANCE(158);
       if (('j' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      if (lookahead != 0) ADVANCE(398);
+          (0xa1 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      if (lookahead != 0) ADVANCE(422);
       END_STATE();
     case 1:
       if (lookahead == ' ') ADVANCE(1);
@@ -475,14 +491,14 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 5:
       if (lookahead == ' ') ADVANCE(5);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(47);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
       END_STATE();
     case 6:
       if (lookahead == ' ') ADVANCE(7);
       END_STATE();
     case 7:
       if (lookahead == ' ') ADVANCE(7);
-      if (lookahead == 's') ADVANCE(17);
+      if (lookahead == 's') ADVANCE(16);
       END_STATE();
     case 8:
       if (lookahead == '"') ADVANCE(151);
@@ -515,7 +531,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(11);
       END_STATE();
     case 12:
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
@@ -523,10 +539,10 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(12);
       END_STATE();
     case 13:
-      if (lookahead == ':') ADVANCE(23);
+      if (lookahead == ':') ADVANCE(22);
       END_STATE();
     case 14:
-      if (lookahead == ':') ADVANCE(24);
+      if (lookahead == ':') ADVANCE(23);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
       END_STATE();
     case 15:
@@ -534,226 +550,232 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(158);
       END_STATE();
     case 16:
-      if (lookahead == '_') ADVANCE(15);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == 0x3c4) ADVANCE(158);
+      if (lookahead == 'c') ADVANCE(18);
       END_STATE();
     case 17:
-      if (lookahead == 'c') ADVANCE(19);
-      END_STATE();
-    case 18:
       if (lookahead == 'e') ADVANCE(4);
       END_STATE();
+    case 18:
+      if (lookahead == 'o') ADVANCE(19);
+      END_STATE();
     case 19:
-      if (lookahead == 'o') ADVANCE(20);
+      if (lookahead == 'p') ADVANCE(17);
       END_STATE();
     case 20:
-      if (lookahead == 'p') ADVANCE(18);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(21);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(43);
       END_STATE();
     case 21:
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(22);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(44);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(43);
       END_STATE();
     case 22:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(44);
-      END_STATE();
-    case 23:
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
       END_STATE();
+    case 23:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(45);
+      END_STATE();
     case 24:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(44);
       END_STATE();
     case 25:
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(45);
-      END_STATE();
-    case 26:
-      if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(48);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(47);
       END_STATE();
-    case 27:
+    case 26:
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(156);
       END_STATE();
-    case 28:
+    case 27:
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(158);
+      END_STATE();
+    case 28:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(39);
       END_STATE();
     case 29:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(40);
-      END_STATE();
-    case 30:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
           lookahead != '\r') ADVANCE(151);
       END_STATE();
-    case 31:
-      if (eof) ADVANCE(32);
+    case 30:
+      if (eof) ADVANCE(31);
       ADVANCE_MAP(
-        '"', 40,
-        '#', 399,
+        '"', 39,
+        '#', 423,
         '$', 157,
-        '%', 400,
-        '-', 403,
-        '/', 402,
-        '0', 41,
-        '=', 397,
-        '@', 401,
-        '[', 404,
+        '%', 424,
+        '-', 427,
+        '/', 426,
+        '0', 40,
+        '=', 421,
+        '@', 425,
+        '[', 428,
         '_', 177,
-        'a', 203,
-        'b', 199,
-        'c', 179,
-        'd', 227,
-        'e', 180,
-        'f', 181,
-        'g', 238,
-        'h', 268,
-        'i', 298,
-        'l', 240,
-        'm', 242,
-        'n', 182,
-        'o', 388,
-        'p', 183,
-        'r', 229,
-        's', 210,
-        't', 265,
-        'u', 305,
-        'v', 185,
-        'w', 267,
-        '\n', 34,
-        '\r', 34,
+        'a', 208,
+        'b', 202,
+        'c', 181,
+        'd', 236,
+        'e', 182,
+        'f', 183,
+        'g', 247,
+        'h', 282,
+        'i', 318,
+        'l', 250,
+        'm', 252,
+        'n', 184,
+        'o', 203,
+        'p', 185,
+        'r', 238,
+        's', 215,
+        't', 280,
+        'u', 325,
+        'v', 187,
+        'w', 278,
+        '\n', 33,
+        '\r', 33,
       );
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(42);
-      if (set_contains(extras_character_set_1, 14, lookahead)) SKIP(31);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(41);
+      if (set_contains(extras_character_set_1, 14, lookahead)) SKIP(30);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == 0x3c4) ADVANCE(158);
       if (('j' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      if (lookahead != 0) ADVANCE(398);
+          (0xa1 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      if (lookahead != 0) ADVANCE(422);
       END_STATE();
-    case 32:
+    case 31:
       ACCEPT_TOKEN(ts_builtin_sym_end);
       END_STATE();
-    case 33:
+    case 32:
       ACCEPT_TOKEN(aux_sym__head_token1);
       END_STATE();
-    case 34:
+    case 33:
       ACCEPT_TOKEN(sym__newline);
+      END_STATE();
+    case 34:
+      ACCEPT_TOKEN(sym_comment);
       END_STATE();
     case 35:
       ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '*') ADVANCE(35);
+      if (lookahead == '/') ADVANCE(34);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(36);
       END_STATE();
     case 36:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(36);
-      if (lookahead == '/') ADVANCE(35);
+      if (lookahead == '*') ADVANCE(35);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(37);
+          lookahead != '\n') ADVANCE(36);
       END_STATE();
     case 37:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(36);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(37);
-      END_STATE();
-    case 38:
-      ACCEPT_TOKEN(sym_comment);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(38);
+          lookahead != '\r') ADVANCE(37);
+      END_STATE();
+    case 38:
+      ACCEPT_TOKEN(sym_string);
       END_STATE();
     case 39:
       ACCEPT_TOKEN(sym_string);
-      END_STATE();
-    case 40:
-      ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(39);
-      if (lookahead == '\\') ADVANCE(29);
+      if (lookahead == '"') ADVANCE(38);
+      if (lookahead == '\\') ADVANCE(28);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(40);
+          lookahead != '\r') ADVANCE(39);
+      END_STATE();
+    case 40:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '.') ADVANCE(42);
+      if (lookahead == 'x') ADVANCE(24);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(20);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(41);
       END_STATE();
     case 41:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(43);
-      if (lookahead == 'x') ADVANCE(25);
+      if (lookahead == '.') ADVANCE(42);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(21);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
+          lookahead == 'e') ADVANCE(20);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(41);
       END_STATE();
     case 42:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(43);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(21);
+          lookahead == 'e') ADVANCE(20);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
       END_STATE();
     case 43:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(21);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(43);
       END_STATE();
     case 44:
       ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(44);
-      END_STATE();
-    case 45:
-      ACCEPT_TOKEN(sym_number);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(45);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(44);
+      END_STATE();
+    case 45:
+      ACCEPT_TOKEN(sym_location);
+      if (lookahead == ',') ADVANCE(6);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(45);
       END_STATE();
     case 46:
       ACCEPT_TOKEN(sym_location);
-      if (lookahead == ',') ADVANCE(6);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
       END_STATE();
     case 47:
-      ACCEPT_TOKEN(sym_location);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(47);
-      END_STATE();
-    case 48:
       ACCEPT_TOKEN(sym_value);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(48);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(47);
       END_STATE();
-    case 49:
+    case 48:
       ACCEPT_TOKEN(sym_block);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(49);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(48);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 50:
+    case 49:
       ACCEPT_TOKEN(sym_global);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(50);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(49);
+      END_STATE();
+    case 50:
+      ACCEPT_TOKEN(sym_attribute);
+      if (lookahead == '$') ADVANCE(49);
+      if (lookahead == '.') ADVANCE(12);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(145);
+      if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
     case 51:
-      ACCEPT_TOKEN(sym_attribute);
-      if (lookahead == '$') ADVANCE(50);
+      ACCEPT_TOKEN(sym_convention);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
@@ -764,7 +786,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 52:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'A') ADVANCE(69);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -776,7 +798,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 53:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'D') ADVANCE(73);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -788,7 +810,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 54:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'O') ADVANCE(83);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -800,7 +822,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 55:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'R') ADVANCE(79);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -812,7 +834,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 56:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'T') ADVANCE(144);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -824,7 +846,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 57:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == '_') ADVANCE(129);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -835,7 +857,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 58:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'a') ADVANCE(90);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -847,7 +869,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 59:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'a') ADVANCE(120);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -859,7 +881,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 60:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'a') ADVANCE(99);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -871,7 +893,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 61:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'a') ADVANCE(65);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -883,7 +905,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 62:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'a') ADVANCE(119);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -895,7 +917,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 63:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'a') ADVANCE(131);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -907,7 +929,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 64:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'a') ADVANCE(134);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -919,7 +941,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 65:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'b') ADVANCE(97);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -931,7 +953,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 66:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'c') ADVANCE(57);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -943,7 +965,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 67:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'c') ADVANCE(98);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -955,7 +977,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 68:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'c') ADVANCE(62);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -967,7 +989,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 69:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'c') ADVANCE(135);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -979,9 +1001,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 70:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
-      if (lookahead == 'd') ADVANCE(51);
+      if (lookahead == 'd') ADVANCE(50);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -991,7 +1013,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 71:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'd') ADVANCE(61);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1003,7 +1025,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 72:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(100);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1015,7 +1037,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 73:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(122);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1027,7 +1049,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 74:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(55);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1039,9 +1061,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 75:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
-      if (lookahead == 'e') ADVANCE(51);
+      if (lookahead == 'e') ADVANCE(50);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1051,7 +1073,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 76:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(54);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1063,7 +1085,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 77:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(70);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1075,7 +1097,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 78:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(125);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1087,7 +1109,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 79:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(136);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1099,7 +1121,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 80:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(95);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1111,7 +1133,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 81:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(107);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1123,7 +1145,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 82:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'e') ADVANCE(108);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1135,9 +1157,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 83:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
-      if (lookahead == 'f') ADVANCE(51);
+      if (lookahead == 'f') ADVANCE(50);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1147,7 +1169,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 84:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'f') ADVANCE(85);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1159,7 +1181,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 85:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'f') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1171,9 +1193,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 86:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
-      if (lookahead == 'g') ADVANCE(51);
+      if (lookahead == 'g') ADVANCE(50);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1183,7 +1205,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 87:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(84);
       if (lookahead == 'y') ADVANCE(106);
@@ -1196,7 +1218,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 88:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(142);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1208,7 +1230,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 89:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(141);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1220,7 +1242,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 90:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(102);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1232,7 +1254,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 91:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(66);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1244,7 +1266,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 92:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(61);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1256,7 +1278,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 93:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(103);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1268,7 +1290,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 94:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'i') ADVANCE(116);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1280,7 +1302,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 95:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'l') ADVANCE(83);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1292,7 +1314,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 96:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'l') ADVANCE(63);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1304,7 +1326,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 97:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'l') ADVANCE(75);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1316,7 +1338,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 98:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'l') ADVANCE(114);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1328,7 +1350,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 99:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'm') ADVANCE(91);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1340,7 +1362,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 100:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(71);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1352,7 +1374,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 101:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(143);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1364,7 +1386,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 102:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(52);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1376,7 +1398,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 103:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(86);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1388,7 +1410,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 104:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(51);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1400,7 +1422,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 105:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(56);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1412,7 +1434,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 106:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(60);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1424,7 +1446,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 107:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(130);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1436,7 +1458,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 108:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'n') ADVANCE(133);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1448,7 +1470,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 109:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(117);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1460,7 +1482,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 110:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(53);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1472,7 +1494,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 111:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(96);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1484,7 +1506,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 112:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(101);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1496,7 +1518,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 113:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(67);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1508,7 +1530,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 114:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(127);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1520,7 +1542,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 115:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(121);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1532,7 +1554,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 116:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'o') ADVANCE(104);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1544,7 +1566,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 117:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'p') ADVANCE(59);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1556,7 +1578,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 118:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'p') ADVANCE(76);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1568,7 +1590,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 119:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'p') ADVANCE(93);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1580,7 +1602,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 120:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'q') ADVANCE(138);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1592,9 +1614,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 121:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
-      if (lookahead == 'r') ADVANCE(51);
+      if (lookahead == 'r') ADVANCE(50);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1604,7 +1626,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 122:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'r') ADVANCE(88);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1616,7 +1638,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 123:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'r') ADVANCE(75);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1628,7 +1650,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 124:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'r') ADVANCE(105);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1640,7 +1662,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 125:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'r') ADVANCE(82);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1652,7 +1674,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 126:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 's') ADVANCE(68);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1664,7 +1686,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 127:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 's') ADVANCE(139);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1676,7 +1698,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 128:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 's') ADVANCE(111);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1688,7 +1710,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 129:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 's') ADVANCE(80);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1700,7 +1722,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 130:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(94);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1712,7 +1734,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 131:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(77);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1724,7 +1746,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 132:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(113);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1736,7 +1758,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 133:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(92);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1748,7 +1770,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 134:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(89);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1760,7 +1782,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 135:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(115);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1772,7 +1794,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 136:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 't') ADVANCE(140);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1784,7 +1806,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 137:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'u') ADVANCE(132);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1796,7 +1818,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 138:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'u') ADVANCE(74);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1808,7 +1830,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 139:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'u') ADVANCE(123);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1820,7 +1842,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 140:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'u') ADVANCE(124);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1832,7 +1854,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 141:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'v') ADVANCE(75);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1844,7 +1866,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 142:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'v') ADVANCE(64);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1856,7 +1878,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 143:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'v') ADVANCE(81);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1868,7 +1890,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 144:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (lookahead == 'y') ADVANCE(118);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -1880,7 +1902,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 145:
       ACCEPT_TOKEN(sym_at_name);
-      if (lookahead == '$') ADVANCE(50);
+      if (lookahead == '$') ADVANCE(49);
       if (lookahead == '.') ADVANCE(12);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
@@ -1906,7 +1928,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '!') ADVANCE(152);
       if (lookahead == '"') ADVANCE(151);
       if (lookahead == '.') ADVANCE(148);
-      if (lookahead == '\\') ADVANCE(30);
+      if (lookahead == '\\') ADVANCE(29);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
@@ -1921,7 +1943,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '!') ADVANCE(152);
       if (lookahead == '"') ADVANCE(151);
       if (lookahead == '.') ADVANCE(149);
-      if (lookahead == '\\') ADVANCE(30);
+      if (lookahead == '\\') ADVANCE(29);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(152);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1937,7 +1959,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '!') ADVANCE(152);
       if (lookahead == '"') ADVANCE(154);
       if (lookahead == '.') ADVANCE(148);
-      if (lookahead == '\\') ADVANCE(30);
+      if (lookahead == '\\') ADVANCE(29);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1953,7 +1975,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '!') ADVANCE(152);
       if (lookahead == '"') ADVANCE(154);
       if (lookahead == '.') ADVANCE(148);
-      if (lookahead == '\\') ADVANCE(30);
+      if (lookahead == '\\') ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(151);
@@ -1963,7 +1985,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '!') ADVANCE(152);
       if (lookahead == '"') ADVANCE(154);
       if (lookahead == '.') ADVANCE(149);
-      if (lookahead == '\\') ADVANCE(30);
+      if (lookahead == '\\') ADVANCE(29);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1977,7 +1999,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '!') ADVANCE(152);
       if (lookahead == '"') ADVANCE(154);
       if (lookahead == '.') ADVANCE(149);
-      if (lookahead == '\\') ADVANCE(30);
+      if (lookahead == '\\') ADVANCE(29);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -1990,12 +2012,12 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 154:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(27);
+      if (lookahead == '!') ADVANCE(26);
       if (lookahead == '.') ADVANCE(8);
       END_STATE();
     case 155:
       ACCEPT_TOKEN(sym_member);
-      if (lookahead == '!') ADVANCE(27);
+      if (lookahead == '!') ADVANCE(26);
       if (lookahead == '.') ADVANCE(8);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
@@ -2014,16 +2036,14 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 157:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == '*') ADVANCE(160);
+      if (lookahead == '*') ADVANCE(159);
+      if (lookahead == '_') ADVANCE(15);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
+          lookahead == 0x3c4) ADVANCE(158);
       END_STATE();
     case 158:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == '.') ADVANCE(16);
+      if (lookahead == '.') ADVANCE(27);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -2033,145 +2053,143 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 159:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == '.') ADVANCE(28);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
+      if (lookahead == '_') ADVANCE(15);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == 0x3c4) ADVANCE(158);
       END_STATE();
     case 160:
-      ACCEPT_TOKEN(sym_type);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(159);
-      END_STATE();
-    case 161:
       ACCEPT_TOKEN(sym_constant);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 162:
+    case 161:
       ACCEPT_TOKEN(sym_entity);
-      if (lookahead == '_') ADVANCE(261);
+      if (lookahead == '_') ADVANCE(275);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 163:
+    case 162:
       ACCEPT_TOKEN(sym_entity);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 164:
+    case 163:
       ACCEPT_TOKEN(sym__method);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 165:
+    case 164:
       ACCEPT_TOKEN(sym_func);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 166:
+    case 165:
       ACCEPT_TOKEN(sym_nominal);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 167:
+    case 166:
       ACCEPT_TOKEN(sym_accessor);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 168:
+    case 167:
       ACCEPT_TOKEN(sym_successor);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 169:
+    case 168:
       ACCEPT_TOKEN(sym_debug_field);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 169:
+      ACCEPT_TOKEN(sym_keyword);
+      if (lookahead == '_') ADVANCE(244);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 170:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == '_') ADVANCE(236);
+      if (lookahead == 'd') ADVANCE(298);
+      if (lookahead == 'i') ADVANCE(386);
+      if (lookahead == 'l') ADVANCE(288);
+      if (lookahead == 'o') ADVANCE(405);
+      if (lookahead == 't') ADVANCE(257);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 171:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == 'd') ADVANCE(281);
-      if (lookahead == 'i') ADVANCE(364);
-      if (lookahead == 'o') ADVANCE(381);
-      if (lookahead == 't') ADVANCE(253);
+      if (lookahead == 's') ADVANCE(348);
+      if (lookahead == 'y') ADVANCE(335);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 172:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == 's') ADVANCE(324);
-      if (lookahead == 'y') ADVANCE(314);
+      if (lookahead == 't') ADVANCE(263);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 173:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == 't') ADVANCE(254);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(173);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 174:
       ACCEPT_TOKEN(sym_keyword);
@@ -2180,7 +2198,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 175:
       ACCEPT_TOKEN(sym_word);
@@ -2190,7 +2208,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 176:
       ACCEPT_TOKEN(sym_word);
@@ -2200,7 +2218,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 177:
       ACCEPT_TOKEN(sym_word);
@@ -2209,2149 +2227,274 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9') ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 178:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(236);
+      if (lookahead == '_') ADVANCE(189);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 179:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(360);
-      if (lookahead == 'l') ADVANCE(184);
-      if (lookahead == 'o') ADVANCE(306);
+      if (lookahead == '_') ADVANCE(190);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
+          ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 180:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(205);
-      if (lookahead == 'n') ADVANCE(380);
-      if (lookahead == 'r') ADVANCE(356);
-      if (lookahead == 'x') ADVANCE(374);
+      if (lookahead == '_') ADVANCE(385);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
+          ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 181:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(297);
-      if (lookahead == 'i') ADVANCE(294);
-      if (lookahead == 'o') ADVANCE(340);
-      if (lookahead == 'r') ADVANCE(322);
-      if (lookahead == 'u') ADVANCE(309);
+      if (lookahead == 'a') ADVANCE(381);
+      if (lookahead == 'l') ADVANCE(186);
+      if (lookahead == 'o') ADVANCE(326);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 182:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(302);
-      if (lookahead == 'i') ADVANCE(286);
-      if (lookahead == 'o') ADVANCE(345);
+      if (lookahead == 'a') ADVANCE(210);
+      if (lookahead == 'n') ADVANCE(404);
+      if (lookahead == 'r') ADVANCE(377);
+      if (lookahead == 'x') ADVANCE(397);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 183:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(207);
-      if (lookahead == 'r') ADVANCE(269);
-      if (lookahead == 'u') ADVANCE(201);
+      if (lookahead == 'a') ADVANCE(316);
+      if (lookahead == 'i') ADVANCE(312);
+      if (lookahead == 'o') ADVANCE(362);
+      if (lookahead == 'r') ADVANCE(345);
+      if (lookahead == 'u') ADVANCE(330);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 184:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(359);
+      if (lookahead == 'a') ADVANCE(322);
+      if (lookahead == 'i') ADVANCE(304);
+      if (lookahead == 'o') ADVANCE(327);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 185:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(340);
+      if (lookahead == 'a') ADVANCE(212);
+      if (lookahead == 'r') ADVANCE(284);
+      if (lookahead == 'u') ADVANCE(205);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 186:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(262);
+      if (lookahead == 'a') ADVANCE(380);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 187:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(364);
+      if (lookahead == 'a') ADVANCE(362);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 188:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(358);
+      if (lookahead == 'a') ADVANCE(276);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 189:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(352);
+      if (lookahead == 'a') ADVANCE(206);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 190:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(285);
+      if (lookahead == 'a') ADVANCE(386);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(378);
-      if (lookahead == 'r') ADVANCE(382);
+      if (lookahead == 'a') ADVANCE(373);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 192:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(289);
+      if (lookahead == 'a') ADVANCE(379);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 193:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(377);
+      if (lookahead == 'a') ADVANCE(303);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 194:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(290);
+      if (lookahead == 'a') ADVANCE(403);
+      if (lookahead == 'r') ADVANCE(407);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 195:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(372);
+      if (lookahead == 'a') ADVANCE(307);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 196:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(384);
+      if (lookahead == 'a') ADVANCE(402);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 197:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(296);
+      if (lookahead == 'a') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 198:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'a') ADVANCE(376);
+      if (lookahead == 'a') ADVANCE(408);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 199:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(395);
+      if (lookahead == 'a') ADVANCE(314);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 200:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(361);
+      if (lookahead == 'a') ADVANCE(396);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 201:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(293);
+      if (lookahead == 'a') ADVANCE(400);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
+          ('b' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 202:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'b') ADVANCE(194);
+      if (lookahead == 'b') ADVANCE(418);
+      if (lookahead == 'y') ADVANCE(395);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 203:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(371);
-      if (lookahead == 'n') ADVANCE(393);
-      if (lookahead == 'r') ADVANCE(260);
-      if (lookahead == 's') ADVANCE(172);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 204:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 205:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 206:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(175);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 207:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(284);
-      if (lookahead == 'r') ADVANCE(246);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 208:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(165);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 209:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(170);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 210:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(332);
-      if (lookahead == 'e') ADVANCE(366);
-      if (lookahead == 'h') ADVANCE(189);
-      if (lookahead == 'i') ADVANCE(287);
-      if (lookahead == 'o') ADVANCE(301);
-      if (lookahead == 't') ADVANCE(191);
-      if (lookahead == 'u') ADVANCE(200);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 211:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(364);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 212:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 213:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(283);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 214:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(330);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 215:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(367);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 216:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'c') ADVANCE(349);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 217:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 218:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(168);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 219:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(170);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 220:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(164);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 221:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(226);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 222:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(383);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 223:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 224:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(233);
-      if (lookahead == 'w') ADVANCE(274);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 225:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(369);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 226:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'd') ADVANCE(251);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 227:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(258);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 228:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 229:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(334);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 230:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(161);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 231:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(166);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 232:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(169);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 233:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(257);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 234:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(168);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 235:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(178);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 236:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(392);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 237:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(176);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 238:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(366);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 239:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(336);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 240:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(364);
-      if (lookahead == 'o') ADVANCE(206);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 241:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(351);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 242:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(370);
-      if (lookahead == 'o') ADVANCE(222);
-      if (lookahead == 'u') ADVANCE(373);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 243:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(219);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 244:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(313);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 245:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(346);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 246:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(318);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 247:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(217);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 248:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(187);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 249:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(225);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 250:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(317);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 251:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 252:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(211);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 253:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(350);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 254:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(343);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 255:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(319);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 256:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'e') ADVANCE(197);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 257:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'f') ADVANCE(161);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 258:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'f') ADVANCE(196);
-      if (lookahead == 'i') ADVANCE(310);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 259:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 260:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(315);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 261:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(295);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 262:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'g') ADVANCE(235);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 263:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 264:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(325);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 265:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(347);
-      if (lookahead == 'o') ADVANCE(174);
-      if (lookahead == 'r') ADVANCE(385);
-      if (lookahead == 'y') ADVANCE(335);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 266:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(347);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 267:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'h') ADVANCE(245);
-      if (lookahead == 'i') ADVANCE(365);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 268:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(221);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 269:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(389);
-      if (lookahead == 'o') ADVANCE(375);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 270:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(389);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 271:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(364);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 272:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(333);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 273:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(204);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 274:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(316);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 275:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(209);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 276:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(331);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 277:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(312);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 278:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(255);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 279:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(188);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 280:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(223);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 281:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(353);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 282:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(354);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 283:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'i') ADVANCE(198);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 284:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'k') ADVANCE(186);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 285:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 286:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(161);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 287:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(162);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 288:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(166);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 289:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(168);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 290:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(163);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 291:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(364);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 292:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 293:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(275);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 294:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(239);
-      if (lookahead == 'n') ADVANCE(190);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 295:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(323);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 296:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(279);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 297:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'l') ADVANCE(363);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 298:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(339);
-      if (lookahead == 'n') ADVANCE(171);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 299:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 300:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(166);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 301:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 302:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(232);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 303:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(234);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 304:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'm') ADVANCE(192);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 305:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(224);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 306:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(390);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 307:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(166);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 308:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(170);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 309:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(208);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 310:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(271);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 311:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(190);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 312:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(259);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 313:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(362);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 314:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(204);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 315:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(320);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 316:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(218);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 317:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(278);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 318:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(368);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 319:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'n') ADVANCE(212);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 320:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(169);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 321:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(391);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 322:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(299);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 323:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(202);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 324:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(213);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 325:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(220);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 326:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(341);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 327:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(214);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 328:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(342);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 329:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(344);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 330:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(288);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 331:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(307);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 332:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'o') ADVANCE(337);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 333:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(364);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 334:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(248);
-      if (lookahead == 'q') ADVANCE(387);
-      if (lookahead == 's') ADVANCE(386);
-      if (lookahead == 't') ADVANCE(266);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 335:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 336:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(348);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 337:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(237);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 338:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(231);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 339:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'p') ADVANCE(329);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 340:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 341:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(166);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 342:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(168);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 343:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(167);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 344:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(364);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 345:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(304);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 346:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 347:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(321);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 348:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(270);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 349:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(272);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 350:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(311);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 351:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(355);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 352:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(243);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 353:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(252);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 354:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(247);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 355:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(280);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 356:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'r') ADVANCE(328);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 357:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 358:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(166);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 359:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(358);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 360:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 361:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(216);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 362:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(276);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 363:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 's') ADVANCE(230);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 364:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(174);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 365:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 366:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(173);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 367:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(166);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 368:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(167);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 369:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(394);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 370:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(264);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 371:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(326);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 372:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 373:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(193);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 374:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(244);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 375:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(327);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 376:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(249);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 377:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(277);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 378:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(273);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 379:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 't') ADVANCE(253);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 380:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(300);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 381:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(364);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 382:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(215);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 383:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(292);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 384:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(291);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 385:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(230);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 386:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(303);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 387:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'u') ADVANCE(282);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
-      END_STATE();
-    case 388:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'v') ADVANCE(241);
+      if (lookahead == 'b') ADVANCE(301);
+      if (lookahead == 'v') ADVANCE(248);
       if (lookahead == 'f' ||
           lookahead == 'n') ADVANCE(174);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -4359,49 +2502,2157 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 204:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'b') ADVANCE(383);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 205:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'b') ADVANCE(317);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 206:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'b') ADVANCE(283);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 207:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'b') ADVANCE(197);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 208:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(393);
+      if (lookahead == 'n') ADVANCE(416);
+      if (lookahead == 'r') ADVANCE(274);
+      if (lookahead == 's') ADVANCE(171);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 209:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 210:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 211:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(175);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 212:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(302);
+      if (lookahead == 'r') ADVANCE(255);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 213:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(164);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 214:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(169);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 215:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(354);
+      if (lookahead == 'e') ADVANCE(388);
+      if (lookahead == 'h') ADVANCE(191);
+      if (lookahead == 'i') ADVANCE(305);
+      if (lookahead == 'o') ADVANCE(321);
+      if (lookahead == 't') ADVANCE(194);
+      if (lookahead == 'u') ADVANCE(204);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 216:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(180);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 217:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(286);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 218:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(386);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 219:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(300);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 220:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 221:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(352);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 222:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(389);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 223:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(371);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 224:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'c') ADVANCE(399);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 225:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 226:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(167);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 227:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(169);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 228:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(163);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 229:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(234);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 230:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(406);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 231:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 232:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(391);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 233:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(245);
+      if (lookahead == 'w') ADVANCE(290);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 234:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(262);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 235:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'd') ADVANCE(179);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 236:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(272);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 237:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 238:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(358);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 239:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(160);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 240:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(165);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 241:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(168);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 242:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(167);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 243:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(169);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 244:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(415);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 245:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(270);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 246:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(176);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 247:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(388);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 248:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(370);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 249:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(357);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 250:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(386);
+      if (lookahead == 'o') ADVANCE(211);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 251:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(378);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 252:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(392);
+      if (lookahead == 'o') ADVANCE(230);
+      if (lookahead == 'u') ADVANCE(394);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 253:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(334);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 254:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(227);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 255:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(339);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 256:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(235);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 257:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(372);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 258:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(225);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 259:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(190);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 260:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(338);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 261:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(232);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 262:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(329);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 263:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(365);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 264:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(218);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 265:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(224);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 266:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(368);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 267:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(315);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 268:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(340);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 269:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'e') ADVANCE(199);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 270:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'f') ADVANCE(160);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 271:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'f') ADVANCE(419);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 272:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'f') ADVANCE(198);
+      if (lookahead == 'i') ADVANCE(331);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 273:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 274:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(336);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 275:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(313);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 276:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'g') ADVANCE(243);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 277:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 278:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(266);
+      if (lookahead == 'i') ADVANCE(387);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 279:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(346);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 280:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(367);
+      if (lookahead == 'o') ADVANCE(174);
+      if (lookahead == 'r') ADVANCE(409);
+      if (lookahead == 'y') ADVANCE(359);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 281:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'h') ADVANCE(367);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 282:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(229);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 283:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 284:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(412);
+      if (lookahead == 'o') ADVANCE(401);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 285:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(412);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 286:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(386);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 287:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(356);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 288:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(341);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 289:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(209);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 290:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(337);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 291:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(217);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 292:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(353);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 293:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(214);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 294:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(333);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 295:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(268);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 296:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(192);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 297:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(231);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 298:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(374);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 299:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(375);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 300:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'i') ADVANCE(201);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 301:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'j') ADVANCE(216);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 302:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'k') ADVANCE(188);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 303:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 304:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(160);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 305:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(161);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 306:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(165);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 307:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(167);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 308:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(162);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 309:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(386);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 310:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(291);
+      if (lookahead == 'o') ADVANCE(366);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 311:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 312:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(249);
+      if (lookahead == 'n') ADVANCE(193);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 313:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(347);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 314:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(296);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 315:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(265);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 316:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(384);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 317:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'l') ADVANCE(293);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 318:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(355);
+      if (lookahead == 'n') ADVANCE(170);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 319:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 320:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(165);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 321:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 322:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(241);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 323:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(242);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 324:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'm') ADVANCE(195);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 325:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(233);
+      if (lookahead == 't') ADVANCE(271);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 326:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(413);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 327:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(178);
+      if (lookahead == 'r') ADVANCE(324);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 328:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(165);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 329:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(169);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 330:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(213);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 331:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(286);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 332:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(193);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 333:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(273);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 334:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(382);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 335:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(209);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 336:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(342);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 337:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(226);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 338:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(295);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 339:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(390);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 340:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(220);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 341:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'n') ADVANCE(256);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 342:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(168);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 343:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(414);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 344:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(362);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 345:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(319);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 346:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 347:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(207);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 348:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(219);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 349:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(363);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 350:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(364);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 351:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(221);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 352:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(306);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 353:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(328);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 354:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'o') ADVANCE(360);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 355:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(310);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 356:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(386);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 357:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(369);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 358:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(259);
+      if (lookahead == 'q') ADVANCE(411);
+      if (lookahead == 's') ADVANCE(410);
+      if (lookahead == 't') ADVANCE(281);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 359:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(269);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 360:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(246);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 361:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'p') ADVANCE(240);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 362:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 363:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(165);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 364:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(167);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 365:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(166);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 366:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(386);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 367:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(343);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 368:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 369:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(285);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 370:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(376);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 371:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(287);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 372:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(332);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 373:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(254);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 374:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(264);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 375:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(258);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 376:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(297);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 377:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'r') ADVANCE(350);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 378:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 379:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(165);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 380:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(379);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 381:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 382:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(292);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 383:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(223);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 384:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(239);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 385:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 's') ADVANCE(267);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 386:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(174);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 387:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 388:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(172);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 389:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'v') ADVANCE(195);
+      if (lookahead == 't') ADVANCE(165);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 390:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'v') ADVANCE(250);
+      if (lookahead == 't') ADVANCE(166);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 391:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'w') ADVANCE(357);
+      if (lookahead == 't') ADVANCE(417);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 392:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'x') ADVANCE(379);
+      if (lookahead == 't') ADVANCE(279);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
     case 393:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(349);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 394:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(196);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 395:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(251);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 396:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(237);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 397:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(253);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 398:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(257);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 399:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(344);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 400:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(261);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 401:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(351);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 402:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(294);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 403:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 't') ADVANCE(289);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 404:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(320);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 405:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(386);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 406:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(311);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 407:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(222);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 408:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(309);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 409:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(239);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 410:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(323);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 411:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'u') ADVANCE(299);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 412:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'v') ADVANCE(200);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 413:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'v') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 414:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'w') ADVANCE(378);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 415:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == 'x') ADVANCE(398);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 416:
       ACCEPT_TOKEN(sym_word);
       if (lookahead == 'y') ADVANCE(174);
       if (('0' <= lookahead && lookahead <= '9') ||
@@ -4409,43 +4660,52 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 394:
+    case 417:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'y') ADVANCE(338);
+      if (lookahead == 'y') ADVANCE(361);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 395:
+    case 418:
       ACCEPT_TOKEN(sym_word);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(49);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(48);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 396:
+    case 419:
+      ACCEPT_TOKEN(sym_word);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(173);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe) ||
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
+      END_STATE();
+    case 420:
       ACCEPT_TOKEN(sym_word);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
-          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(396);
+          (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(420);
       END_STATE();
-    case 397:
+    case 421:
       ACCEPT_TOKEN(sym__equals);
       END_STATE();
-    case 398:
+    case 422:
       ACCEPT_TOKEN(sym__other);
       END_STATE();
-    case 399:
+    case 423:
       ACCEPT_TOKEN(sym__other);
       if (lookahead == '"') ADVANCE(151);
       if (('A' <= lookahead && lookahead <= 'Z') ||
@@ -4454,18 +4714,18 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(155);
       END_STATE();
-    case 400:
+    case 424:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '$') ADVANCE(26);
+      if (lookahead == '$') ADVANCE(25);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(48);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(47);
       END_STATE();
-    case 401:
+    case 425:
       ACCEPT_TOKEN(sym__other);
       ADVANCE_MAP(
-        '$', 50,
+        '$', 49,
         'M', 58,
         'S', 72,
         '_', 109,
@@ -4483,16 +4743,16 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if ((0xa1 <= lookahead && lookahead <= 0xfefe) ||
           (0xff00 <= lookahead && lookahead <= 0xffff)) ADVANCE(146);
       END_STATE();
-    case 402:
+    case 426:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '*') ADVANCE(37);
-      if (lookahead == '/') ADVANCE(38);
+      if (lookahead == '*') ADVANCE(36);
+      if (lookahead == '/') ADVANCE(37);
       END_STATE();
-    case 403:
+    case 427:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(41);
       END_STATE();
-    case 404:
+    case 428:
       ACCEPT_TOKEN(sym__other);
       if (lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(10);
@@ -4504,45 +4764,47 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
 
 static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [0] = {.lex_state = 0},
-  [1] = {.lex_state = 31},
-  [2] = {.lex_state = 31},
-  [3] = {.lex_state = 31},
-  [4] = {.lex_state = 31},
+  [1] = {.lex_state = 30},
+  [2] = {.lex_state = 30},
+  [3] = {.lex_state = 30},
+  [4] = {.lex_state = 30},
   [5] = {.lex_state = 0},
-  [6] = {.lex_state = 31},
-  [7] = {.lex_state = 31},
-  [8] = {.lex_state = 31},
-  [9] = {.lex_state = 31},
-  [10] = {.lex_state = 31},
-  [11] = {.lex_state = 31},
-  [12] = {.lex_state = 31},
+  [6] = {.lex_state = 30},
+  [7] = {.lex_state = 30},
+  [8] = {.lex_state = 30},
+  [9] = {.lex_state = 30},
+  [10] = {.lex_state = 30},
+  [11] = {.lex_state = 30},
+  [12] = {.lex_state = 30},
   [13] = {.lex_state = 0},
-  [14] = {.lex_state = 31},
-  [15] = {.lex_state = 31},
-  [16] = {.lex_state = 31},
-  [17] = {.lex_state = 31},
-  [18] = {.lex_state = 31},
-  [19] = {.lex_state = 31},
-  [20] = {.lex_state = 31},
-  [21] = {.lex_state = 31},
-  [22] = {.lex_state = 31},
-  [23] = {.lex_state = 31},
-  [24] = {.lex_state = 31},
-  [25] = {.lex_state = 31},
-  [26] = {.lex_state = 31},
-  [27] = {.lex_state = 31},
-  [28] = {.lex_state = 31},
-  [29] = {.lex_state = 31},
-  [30] = {.lex_state = 31},
-  [31] = {.lex_state = 31},
-  [32] = {.lex_state = 31},
-  [33] = {.lex_state = 31},
-  [34] = {.lex_state = 31},
-  [35] = {.lex_state = 31},
-  [36] = {.lex_state = 31},
-  [37] = {.lex_state = 31},
-  [38] = {.lex_state = 31},
-  [39] = {.lex_state = 31},
+  [14] = {.lex_state = 30},
+  [15] = {.lex_state = 30},
+  [16] = {.lex_state = 30},
+  [17] = {.lex_state = 30},
+  [18] = {.lex_state = 30},
+  [19] = {.lex_state = 30},
+  [20] = {.lex_state = 30},
+  [21] = {.lex_state = 30},
+  [22] = {.lex_state = 30},
+  [23] = {.lex_state = 30},
+  [24] = {.lex_state = 30},
+  [25] = {.lex_state = 30},
+  [26] = {.lex_state = 30},
+  [27] = {.lex_state = 30},
+  [28] = {.lex_state = 30},
+  [29] = {.lex_state = 30},
+  [30] = {.lex_state = 30},
+  [31] = {.lex_state = 30},
+  [32] = {.lex_state = 30},
+  [33] = {.lex_state = 30},
+  [34] = {.lex_state = 30},
+  [35] = {.lex_state = 30},
+  [36] = {.lex_state = 30},
+  [37] = {.lex_state = 30},
+  [38] = {.lex_state = 30},
+  [39] = {.lex_state = 30},
+  [40] = {.lex_state = 30},
+  [41] = {.lex_state = 30},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
@@ -4558,6 +4820,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(3),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(3),
     [sym_member] = ACTIONS(3),
@@ -4590,6 +4853,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(13),
     [sym_global] = ACTIONS(9),
     [sym_attribute] = ACTIONS(13),
+    [sym_convention] = ACTIONS(13),
     [sym_at_name] = ACTIONS(13),
     [sym_option] = ACTIONS(9),
     [sym_member] = ACTIONS(15),
@@ -4621,6 +4885,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(13),
     [sym_global] = ACTIONS(9),
     [sym_attribute] = ACTIONS(13),
+    [sym_convention] = ACTIONS(13),
     [sym_at_name] = ACTIONS(13),
     [sym_option] = ACTIONS(9),
     [sym_member] = ACTIONS(15),
@@ -4652,6 +4917,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(46),
     [sym_global] = ACTIONS(40),
     [sym_attribute] = ACTIONS(46),
+    [sym_convention] = ACTIONS(46),
     [sym_at_name] = ACTIONS(46),
     [sym_option] = ACTIONS(40),
     [sym_member] = ACTIONS(49),
@@ -4670,8 +4936,8 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(46),
   },
   [STATE(4)] = {
-    [sym__in_rest] = STATE(8),
-    [aux_sym__line_repeat1] = STATE(8),
+    [sym__in_rest] = STATE(9),
+    [aux_sym__line_repeat1] = STATE(9),
     [sym__newline] = ACTIONS(73),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
@@ -4681,6 +4947,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(77),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -4688,9 +4955,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(77),
-    [sym_nominal] = ACTIONS(79),
-    [sym_accessor] = ACTIONS(81),
+    [sym_func] = ACTIONS(79),
+    [sym_nominal] = ACTIONS(81),
+    [sym_accessor] = ACTIONS(83),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4700,65 +4967,37 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   },
   [STATE(5)] = {
     [sym__in_operand] = STATE(33),
-    [aux_sym__head_token1] = ACTIONS(83),
-    [sym__newline] = ACTIONS(85),
-    [sym_comment] = ACTIONS(87),
-    [sym_string] = ACTIONS(87),
-    [sym_number] = ACTIONS(87),
-    [sym_location] = ACTIONS(87),
-    [sym_value] = ACTIONS(87),
-    [sym_block] = ACTIONS(87),
-    [sym_global] = ACTIONS(87),
-    [sym_attribute] = ACTIONS(87),
-    [sym_at_name] = ACTIONS(89),
+    [aux_sym__head_token1] = ACTIONS(85),
+    [sym__newline] = ACTIONS(87),
+    [sym_comment] = ACTIONS(89),
+    [sym_string] = ACTIONS(89),
+    [sym_number] = ACTIONS(89),
+    [sym_location] = ACTIONS(89),
+    [sym_value] = ACTIONS(89),
+    [sym_block] = ACTIONS(89),
+    [sym_global] = ACTIONS(89),
+    [sym_attribute] = ACTIONS(89),
+    [sym_convention] = ACTIONS(89),
+    [sym_at_name] = ACTIONS(91),
     [sym_option] = ACTIONS(3),
-    [sym_member] = ACTIONS(87),
-    [sym_type] = ACTIONS(87),
-    [sym_constant] = ACTIONS(87),
-    [sym_entity] = ACTIONS(87),
-    [sym__method] = ACTIONS(87),
-    [sym_func] = ACTIONS(87),
-    [sym_nominal] = ACTIONS(87),
-    [sym_accessor] = ACTIONS(87),
-    [sym_successor] = ACTIONS(87),
-    [sym_debug_field] = ACTIONS(87),
-    [sym_keyword] = ACTIONS(87),
-    [sym_word] = ACTIONS(87),
-    [sym__equals] = ACTIONS(87),
-    [sym__other] = ACTIONS(87),
+    [sym_member] = ACTIONS(89),
+    [sym_type] = ACTIONS(89),
+    [sym_constant] = ACTIONS(89),
+    [sym_entity] = ACTIONS(89),
+    [sym__method] = ACTIONS(89),
+    [sym_func] = ACTIONS(89),
+    [sym_nominal] = ACTIONS(89),
+    [sym_accessor] = ACTIONS(89),
+    [sym_successor] = ACTIONS(89),
+    [sym_debug_field] = ACTIONS(89),
+    [sym_keyword] = ACTIONS(89),
+    [sym_word] = ACTIONS(89),
+    [sym__equals] = ACTIONS(89),
+    [sym__other] = ACTIONS(89),
   },
   [STATE(6)] = {
-    [sym__in_rest] = STATE(7),
-    [aux_sym__line_repeat1] = STATE(7),
-    [sym__newline] = ACTIONS(91),
-    [sym_comment] = ACTIONS(75),
-    [sym_string] = ACTIONS(75),
-    [sym_number] = ACTIONS(75),
-    [sym_location] = ACTIONS(75),
-    [sym_value] = ACTIONS(75),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(75),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(75),
-    [sym_member] = ACTIONS(75),
-    [sym_type] = ACTIONS(75),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(77),
-    [sym_nominal] = ACTIONS(79),
-    [sym_accessor] = ACTIONS(81),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [sym__equals] = ACTIONS(75),
-    [sym__other] = ACTIONS(3),
-  },
-  [STATE(7)] = {
-    [sym__in_rest] = STATE(9),
-    [aux_sym__line_repeat1] = STATE(9),
+    [sym__in_rest] = STATE(8),
+    [aux_sym__line_repeat1] = STATE(8),
     [sym__newline] = ACTIONS(93),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
@@ -4768,6 +5007,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(77),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -4775,9 +5015,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(77),
-    [sym_nominal] = ACTIONS(79),
-    [sym_accessor] = ACTIONS(81),
+    [sym_func] = ACTIONS(79),
+    [sym_nominal] = ACTIONS(81),
+    [sym_accessor] = ACTIONS(83),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4785,9 +5025,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__equals] = ACTIONS(75),
     [sym__other] = ACTIONS(3),
   },
-  [STATE(8)] = {
-    [sym__in_rest] = STATE(9),
-    [aux_sym__line_repeat1] = STATE(9),
+  [STATE(7)] = {
+    [sym__in_rest] = STATE(7),
+    [aux_sym__line_repeat1] = STATE(7),
     [sym__newline] = ACTIONS(95),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
@@ -4797,6 +5037,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(97),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -4804,9 +5045,39 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(77),
-    [sym_nominal] = ACTIONS(79),
-    [sym_accessor] = ACTIONS(81),
+    [sym_func] = ACTIONS(100),
+    [sym_nominal] = ACTIONS(103),
+    [sym_accessor] = ACTIONS(106),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
+  [STATE(8)] = {
+    [sym__in_rest] = STATE(7),
+    [aux_sym__line_repeat1] = STATE(7),
+    [sym__newline] = ACTIONS(109),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(77),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(79),
+    [sym_nominal] = ACTIONS(81),
+    [sym_accessor] = ACTIONS(83),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4815,9 +5086,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(9)] = {
-    [sym__in_rest] = STATE(9),
-    [aux_sym__line_repeat1] = STATE(9),
-    [sym__newline] = ACTIONS(97),
+    [sym__in_rest] = STATE(7),
+    [aux_sym__line_repeat1] = STATE(7),
+    [sym__newline] = ACTIONS(111),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -4826,6 +5097,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(77),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -4833,9 +5105,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(99),
-    [sym_nominal] = ACTIONS(102),
-    [sym_accessor] = ACTIONS(105),
+    [sym_func] = ACTIONS(79),
+    [sym_nominal] = ACTIONS(81),
+    [sym_accessor] = ACTIONS(83),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4844,8 +5116,8 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(10)] = {
-    [sym__in_table_entry] = STATE(39),
-    [sym__newline] = ACTIONS(108),
+    [sym__in_table_entry] = STATE(40),
+    [sym__newline] = ACTIONS(113),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -4854,16 +5126,17 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(110),
+    [sym_convention] = ACTIONS(115),
+    [sym_at_name] = ACTIONS(117),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
     [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(112),
-    [sym_nominal] = ACTIONS(112),
-    [sym_accessor] = ACTIONS(112),
+    [sym_func] = ACTIONS(115),
+    [sym_nominal] = ACTIONS(115),
+    [sym_accessor] = ACTIONS(115),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4872,8 +5145,8 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(11)] = {
-    [sym__in_table_entry] = STATE(35),
-    [sym__newline] = ACTIONS(114),
+    [sym__in_table_entry] = STATE(34),
+    [sym__newline] = ACTIONS(119),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -4882,16 +5155,17 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(110),
+    [sym_convention] = ACTIONS(121),
+    [sym_at_name] = ACTIONS(117),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
     [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(116),
-    [sym_nominal] = ACTIONS(116),
-    [sym_accessor] = ACTIONS(116),
+    [sym_func] = ACTIONS(121),
+    [sym_nominal] = ACTIONS(121),
+    [sym_accessor] = ACTIONS(121),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4900,26 +5174,27 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(12)] = {
-    [sym__in_entity] = STATE(35),
-    [sym__newline] = ACTIONS(114),
+    [sym__in_entity] = STATE(34),
+    [sym__newline] = ACTIONS(119),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
     [sym_location] = ACTIONS(75),
     [sym_value] = ACTIONS(75),
     [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(75),
+    [sym_global] = ACTIONS(123),
     [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(118),
+    [sym_convention] = ACTIONS(121),
+    [sym_at_name] = ACTIONS(125),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
     [sym_type] = ACTIONS(75),
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(116),
-    [sym_nominal] = ACTIONS(116),
-    [sym_accessor] = ACTIONS(116),
+    [sym_func] = ACTIONS(121),
+    [sym_nominal] = ACTIONS(121),
+    [sym_accessor] = ACTIONS(121),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4928,8 +5203,8 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(13)] = {
-    [aux_sym__head_token1] = ACTIONS(83),
-    [sym__newline] = ACTIONS(116),
+    [aux_sym__head_token1] = ACTIONS(85),
+    [sym__newline] = ACTIONS(121),
     [sym_comment] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(3),
@@ -4938,6 +5213,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(3),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(121),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(3),
     [sym_member] = ACTIONS(3),
@@ -4945,9 +5221,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(116),
-    [sym_nominal] = ACTIONS(116),
-    [sym_accessor] = ACTIONS(116),
+    [sym_func] = ACTIONS(121),
+    [sym_nominal] = ACTIONS(121),
+    [sym_accessor] = ACTIONS(121),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -4956,398 +5232,413 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(14)] = {
-    [sym__in_type_name] = STATE(35),
-    [sym__newline] = ACTIONS(114),
-    [sym_comment] = ACTIONS(120),
-    [sym_string] = ACTIONS(120),
-    [sym_number] = ACTIONS(120),
-    [sym_location] = ACTIONS(120),
-    [sym_value] = ACTIONS(120),
-    [sym_block] = ACTIONS(122),
-    [sym_global] = ACTIONS(120),
-    [sym_attribute] = ACTIONS(122),
-    [sym_at_name] = ACTIONS(122),
-    [sym_option] = ACTIONS(120),
-    [sym_member] = ACTIONS(120),
-    [sym_type] = ACTIONS(124),
-    [sym_constant] = ACTIONS(122),
-    [sym_entity] = ACTIONS(122),
-    [sym__method] = ACTIONS(122),
-    [sym_func] = ACTIONS(122),
-    [sym_nominal] = ACTIONS(122),
-    [sym_accessor] = ACTIONS(122),
-    [sym_successor] = ACTIONS(122),
-    [sym_debug_field] = ACTIONS(122),
-    [sym_keyword] = ACTIONS(122),
-    [sym_word] = ACTIONS(122),
-    [sym__equals] = ACTIONS(120),
-    [sym__other] = ACTIONS(122),
+    [sym__in_type_name] = STATE(34),
+    [sym__newline] = ACTIONS(119),
+    [sym_comment] = ACTIONS(123),
+    [sym_string] = ACTIONS(123),
+    [sym_number] = ACTIONS(123),
+    [sym_location] = ACTIONS(123),
+    [sym_value] = ACTIONS(123),
+    [sym_block] = ACTIONS(127),
+    [sym_global] = ACTIONS(123),
+    [sym_attribute] = ACTIONS(127),
+    [sym_convention] = ACTIONS(127),
+    [sym_at_name] = ACTIONS(127),
+    [sym_option] = ACTIONS(123),
+    [sym_member] = ACTIONS(123),
+    [sym_type] = ACTIONS(129),
+    [sym_constant] = ACTIONS(127),
+    [sym_entity] = ACTIONS(127),
+    [sym__method] = ACTIONS(127),
+    [sym_func] = ACTIONS(127),
+    [sym_nominal] = ACTIONS(127),
+    [sym_accessor] = ACTIONS(127),
+    [sym_successor] = ACTIONS(127),
+    [sym_debug_field] = ACTIONS(127),
+    [sym_keyword] = ACTIONS(127),
+    [sym_word] = ACTIONS(127),
+    [sym__equals] = ACTIONS(123),
+    [sym__other] = ACTIONS(127),
   },
   [STATE(15)] = {
-    [sym__in_definition] = STATE(35),
-    [sym__newline] = ACTIONS(114),
-    [sym_comment] = ACTIONS(120),
-    [sym_string] = ACTIONS(120),
-    [sym_number] = ACTIONS(120),
-    [sym_location] = ACTIONS(120),
-    [sym_value] = ACTIONS(120),
-    [sym_block] = ACTIONS(122),
-    [sym_global] = ACTIONS(120),
-    [sym_attribute] = ACTIONS(122),
-    [sym_at_name] = ACTIONS(122),
-    [sym_option] = ACTIONS(120),
-    [sym_member] = ACTIONS(120),
-    [sym_type] = ACTIONS(120),
-    [sym_constant] = ACTIONS(122),
-    [sym_entity] = ACTIONS(122),
-    [sym__method] = ACTIONS(122),
-    [sym_func] = ACTIONS(122),
-    [sym_nominal] = ACTIONS(122),
-    [sym_accessor] = ACTIONS(122),
-    [sym_successor] = ACTIONS(122),
-    [sym_debug_field] = ACTIONS(122),
-    [sym_keyword] = ACTIONS(122),
-    [sym_word] = ACTIONS(126),
-    [sym__equals] = ACTIONS(120),
-    [sym__other] = ACTIONS(122),
+    [sym__in_definition] = STATE(34),
+    [sym__newline] = ACTIONS(119),
+    [sym_comment] = ACTIONS(123),
+    [sym_string] = ACTIONS(123),
+    [sym_number] = ACTIONS(123),
+    [sym_location] = ACTIONS(123),
+    [sym_value] = ACTIONS(123),
+    [sym_block] = ACTIONS(127),
+    [sym_global] = ACTIONS(123),
+    [sym_attribute] = ACTIONS(127),
+    [sym_convention] = ACTIONS(127),
+    [sym_at_name] = ACTIONS(127),
+    [sym_option] = ACTIONS(123),
+    [sym_member] = ACTIONS(123),
+    [sym_type] = ACTIONS(123),
+    [sym_constant] = ACTIONS(127),
+    [sym_entity] = ACTIONS(127),
+    [sym__method] = ACTIONS(127),
+    [sym_func] = ACTIONS(127),
+    [sym_nominal] = ACTIONS(127),
+    [sym_accessor] = ACTIONS(127),
+    [sym_successor] = ACTIONS(127),
+    [sym_debug_field] = ACTIONS(127),
+    [sym_keyword] = ACTIONS(127),
+    [sym_word] = ACTIONS(131),
+    [sym__equals] = ACTIONS(123),
+    [sym__other] = ACTIONS(127),
   },
   [STATE(16)] = {
-    [sym__in_results] = STATE(35),
-    [sym__newline] = ACTIONS(114),
-    [sym_comment] = ACTIONS(120),
-    [sym_string] = ACTIONS(120),
-    [sym_number] = ACTIONS(120),
-    [sym_location] = ACTIONS(120),
+    [sym__in_results] = STATE(34),
+    [sym__newline] = ACTIONS(119),
+    [sym_comment] = ACTIONS(123),
+    [sym_string] = ACTIONS(123),
+    [sym_number] = ACTIONS(123),
+    [sym_location] = ACTIONS(123),
     [sym_value] = ACTIONS(75),
-    [sym_block] = ACTIONS(122),
-    [sym_global] = ACTIONS(120),
-    [sym_attribute] = ACTIONS(122),
-    [sym_at_name] = ACTIONS(122),
-    [sym_option] = ACTIONS(120),
-    [sym_member] = ACTIONS(120),
-    [sym_type] = ACTIONS(120),
-    [sym_constant] = ACTIONS(122),
-    [sym_entity] = ACTIONS(122),
-    [sym__method] = ACTIONS(122),
-    [sym_func] = ACTIONS(122),
-    [sym_nominal] = ACTIONS(122),
-    [sym_accessor] = ACTIONS(122),
-    [sym_successor] = ACTIONS(122),
-    [sym_debug_field] = ACTIONS(122),
-    [sym_keyword] = ACTIONS(122),
-    [sym_word] = ACTIONS(122),
-    [sym__equals] = ACTIONS(128),
-    [sym__other] = ACTIONS(122),
+    [sym_block] = ACTIONS(127),
+    [sym_global] = ACTIONS(123),
+    [sym_attribute] = ACTIONS(127),
+    [sym_convention] = ACTIONS(127),
+    [sym_at_name] = ACTIONS(127),
+    [sym_option] = ACTIONS(123),
+    [sym_member] = ACTIONS(123),
+    [sym_type] = ACTIONS(123),
+    [sym_constant] = ACTIONS(127),
+    [sym_entity] = ACTIONS(127),
+    [sym__method] = ACTIONS(127),
+    [sym_func] = ACTIONS(127),
+    [sym_nominal] = ACTIONS(127),
+    [sym_accessor] = ACTIONS(127),
+    [sym_successor] = ACTIONS(127),
+    [sym_debug_field] = ACTIONS(127),
+    [sym_keyword] = ACTIONS(127),
+    [sym_word] = ACTIONS(127),
+    [sym__equals] = ACTIONS(133),
+    [sym__other] = ACTIONS(127),
   },
   [STATE(17)] = {
-    [sym__in_function_name] = STATE(35),
-    [sym__newline] = ACTIONS(114),
-    [sym_comment] = ACTIONS(120),
-    [sym_string] = ACTIONS(120),
-    [sym_number] = ACTIONS(120),
-    [sym_location] = ACTIONS(120),
-    [sym_value] = ACTIONS(120),
-    [sym_block] = ACTIONS(122),
-    [sym_global] = ACTIONS(120),
-    [sym_attribute] = ACTIONS(122),
-    [sym_at_name] = ACTIONS(122),
-    [sym_option] = ACTIONS(120),
-    [sym_member] = ACTIONS(120),
-    [sym_type] = ACTIONS(120),
-    [sym_constant] = ACTIONS(122),
-    [sym_entity] = ACTIONS(122),
-    [sym__method] = ACTIONS(122),
-    [sym_func] = ACTIONS(122),
-    [sym_nominal] = ACTIONS(122),
-    [sym_accessor] = ACTIONS(122),
-    [sym_successor] = ACTIONS(122),
-    [sym_debug_field] = ACTIONS(122),
-    [sym_keyword] = ACTIONS(130),
-    [sym_word] = ACTIONS(130),
-    [sym__equals] = ACTIONS(120),
-    [sym__other] = ACTIONS(122),
+    [sym__in_function_name] = STATE(34),
+    [sym__newline] = ACTIONS(119),
+    [sym_comment] = ACTIONS(123),
+    [sym_string] = ACTIONS(123),
+    [sym_number] = ACTIONS(123),
+    [sym_location] = ACTIONS(123),
+    [sym_value] = ACTIONS(123),
+    [sym_block] = ACTIONS(127),
+    [sym_global] = ACTIONS(123),
+    [sym_attribute] = ACTIONS(127),
+    [sym_convention] = ACTIONS(127),
+    [sym_at_name] = ACTIONS(127),
+    [sym_option] = ACTIONS(123),
+    [sym_member] = ACTIONS(123),
+    [sym_type] = ACTIONS(123),
+    [sym_constant] = ACTIONS(127),
+    [sym_entity] = ACTIONS(127),
+    [sym__method] = ACTIONS(127),
+    [sym_func] = ACTIONS(127),
+    [sym_nominal] = ACTIONS(127),
+    [sym_accessor] = ACTIONS(127),
+    [sym_successor] = ACTIONS(127),
+    [sym_debug_field] = ACTIONS(127),
+    [sym_keyword] = ACTIONS(135),
+    [sym_word] = ACTIONS(135),
+    [sym__equals] = ACTIONS(123),
+    [sym__other] = ACTIONS(127),
   },
   [STATE(18)] = {
-    [sym__in_definition] = STATE(31),
-    [sym__newline] = ACTIONS(132),
-    [sym_comment] = ACTIONS(134),
-    [sym_string] = ACTIONS(134),
-    [sym_number] = ACTIONS(134),
-    [sym_location] = ACTIONS(134),
-    [sym_value] = ACTIONS(134),
-    [sym_block] = ACTIONS(136),
-    [sym_global] = ACTIONS(134),
-    [sym_attribute] = ACTIONS(136),
-    [sym_at_name] = ACTIONS(136),
-    [sym_option] = ACTIONS(134),
-    [sym_member] = ACTIONS(134),
-    [sym_type] = ACTIONS(134),
-    [sym_constant] = ACTIONS(136),
-    [sym_entity] = ACTIONS(136),
-    [sym__method] = ACTIONS(136),
-    [sym_func] = ACTIONS(136),
-    [sym_nominal] = ACTIONS(136),
-    [sym_accessor] = ACTIONS(136),
-    [sym_successor] = ACTIONS(136),
-    [sym_debug_field] = ACTIONS(136),
-    [sym_keyword] = ACTIONS(136),
-    [sym_word] = ACTIONS(126),
-    [sym__equals] = ACTIONS(134),
-    [sym__other] = ACTIONS(136),
+    [sym__in_definition] = STATE(32),
+    [sym__newline] = ACTIONS(137),
+    [sym_comment] = ACTIONS(139),
+    [sym_string] = ACTIONS(139),
+    [sym_number] = ACTIONS(139),
+    [sym_location] = ACTIONS(139),
+    [sym_value] = ACTIONS(139),
+    [sym_block] = ACTIONS(141),
+    [sym_global] = ACTIONS(139),
+    [sym_attribute] = ACTIONS(141),
+    [sym_convention] = ACTIONS(141),
+    [sym_at_name] = ACTIONS(141),
+    [sym_option] = ACTIONS(139),
+    [sym_member] = ACTIONS(139),
+    [sym_type] = ACTIONS(139),
+    [sym_constant] = ACTIONS(141),
+    [sym_entity] = ACTIONS(141),
+    [sym__method] = ACTIONS(141),
+    [sym_func] = ACTIONS(141),
+    [sym_nominal] = ACTIONS(141),
+    [sym_accessor] = ACTIONS(141),
+    [sym_successor] = ACTIONS(141),
+    [sym_debug_field] = ACTIONS(141),
+    [sym_keyword] = ACTIONS(141),
+    [sym_word] = ACTIONS(131),
+    [sym__equals] = ACTIONS(139),
+    [sym__other] = ACTIONS(141),
   },
   [STATE(19)] = {
-    [sym__in_type_name] = STATE(27),
-    [sym__newline] = ACTIONS(138),
-    [sym_comment] = ACTIONS(140),
-    [sym_string] = ACTIONS(140),
-    [sym_number] = ACTIONS(140),
-    [sym_location] = ACTIONS(140),
-    [sym_value] = ACTIONS(140),
-    [sym_block] = ACTIONS(142),
-    [sym_global] = ACTIONS(140),
-    [sym_attribute] = ACTIONS(142),
-    [sym_at_name] = ACTIONS(142),
-    [sym_option] = ACTIONS(140),
-    [sym_member] = ACTIONS(140),
-    [sym_type] = ACTIONS(124),
-    [sym_constant] = ACTIONS(142),
-    [sym_entity] = ACTIONS(142),
-    [sym__method] = ACTIONS(142),
-    [sym_func] = ACTIONS(142),
-    [sym_nominal] = ACTIONS(142),
-    [sym_accessor] = ACTIONS(142),
-    [sym_successor] = ACTIONS(142),
-    [sym_debug_field] = ACTIONS(142),
-    [sym_keyword] = ACTIONS(142),
-    [sym_word] = ACTIONS(142),
-    [sym__equals] = ACTIONS(140),
-    [sym__other] = ACTIONS(142),
+    [sym__in_symbol] = STATE(37),
+    [sym__newline] = ACTIONS(143),
+    [sym_comment] = ACTIONS(145),
+    [sym_string] = ACTIONS(145),
+    [sym_number] = ACTIONS(145),
+    [sym_location] = ACTIONS(145),
+    [sym_value] = ACTIONS(145),
+    [sym_block] = ACTIONS(147),
+    [sym_global] = ACTIONS(145),
+    [sym_attribute] = ACTIONS(147),
+    [sym_convention] = ACTIONS(147),
+    [sym_at_name] = ACTIONS(149),
+    [sym_option] = ACTIONS(145),
+    [sym_member] = ACTIONS(145),
+    [sym_type] = ACTIONS(145),
+    [sym_constant] = ACTIONS(147),
+    [sym_entity] = ACTIONS(147),
+    [sym__method] = ACTIONS(147),
+    [sym_func] = ACTIONS(147),
+    [sym_nominal] = ACTIONS(147),
+    [sym_accessor] = ACTIONS(147),
+    [sym_successor] = ACTIONS(147),
+    [sym_debug_field] = ACTIONS(147),
+    [sym_keyword] = ACTIONS(147),
+    [sym_word] = ACTIONS(147),
+    [sym__equals] = ACTIONS(145),
+    [sym__other] = ACTIONS(147),
   },
   [STATE(20)] = {
-    [sym__in_symbol] = STATE(27),
-    [sym__newline] = ACTIONS(138),
-    [sym_comment] = ACTIONS(140),
-    [sym_string] = ACTIONS(140),
-    [sym_number] = ACTIONS(140),
-    [sym_location] = ACTIONS(140),
-    [sym_value] = ACTIONS(140),
-    [sym_block] = ACTIONS(142),
-    [sym_global] = ACTIONS(140),
-    [sym_attribute] = ACTIONS(142),
-    [sym_at_name] = ACTIONS(144),
-    [sym_option] = ACTIONS(140),
-    [sym_member] = ACTIONS(140),
-    [sym_type] = ACTIONS(140),
-    [sym_constant] = ACTIONS(142),
-    [sym_entity] = ACTIONS(142),
-    [sym__method] = ACTIONS(142),
-    [sym_func] = ACTIONS(142),
-    [sym_nominal] = ACTIONS(142),
-    [sym_accessor] = ACTIONS(142),
-    [sym_successor] = ACTIONS(142),
-    [sym_debug_field] = ACTIONS(142),
-    [sym_keyword] = ACTIONS(142),
-    [sym_word] = ACTIONS(142),
-    [sym__equals] = ACTIONS(140),
-    [sym__other] = ACTIONS(142),
+    [sym__in_type_name] = STATE(37),
+    [sym__newline] = ACTIONS(143),
+    [sym_comment] = ACTIONS(145),
+    [sym_string] = ACTIONS(145),
+    [sym_number] = ACTIONS(145),
+    [sym_location] = ACTIONS(145),
+    [sym_value] = ACTIONS(145),
+    [sym_block] = ACTIONS(147),
+    [sym_global] = ACTIONS(145),
+    [sym_attribute] = ACTIONS(147),
+    [sym_convention] = ACTIONS(147),
+    [sym_at_name] = ACTIONS(147),
+    [sym_option] = ACTIONS(145),
+    [sym_member] = ACTIONS(145),
+    [sym_type] = ACTIONS(129),
+    [sym_constant] = ACTIONS(147),
+    [sym_entity] = ACTIONS(147),
+    [sym__method] = ACTIONS(147),
+    [sym_func] = ACTIONS(147),
+    [sym_nominal] = ACTIONS(147),
+    [sym_accessor] = ACTIONS(147),
+    [sym_successor] = ACTIONS(147),
+    [sym_debug_field] = ACTIONS(147),
+    [sym_keyword] = ACTIONS(147),
+    [sym_word] = ACTIONS(147),
+    [sym__equals] = ACTIONS(145),
+    [sym__other] = ACTIONS(147),
   },
   [STATE(21)] = {
-    [sym__in_function_name] = STATE(27),
-    [sym__newline] = ACTIONS(138),
-    [sym_comment] = ACTIONS(140),
-    [sym_string] = ACTIONS(140),
-    [sym_number] = ACTIONS(140),
-    [sym_location] = ACTIONS(140),
-    [sym_value] = ACTIONS(140),
-    [sym_block] = ACTIONS(142),
-    [sym_global] = ACTIONS(140),
-    [sym_attribute] = ACTIONS(142),
-    [sym_at_name] = ACTIONS(142),
-    [sym_option] = ACTIONS(140),
-    [sym_member] = ACTIONS(140),
-    [sym_type] = ACTIONS(140),
-    [sym_constant] = ACTIONS(142),
-    [sym_entity] = ACTIONS(142),
-    [sym__method] = ACTIONS(142),
-    [sym_func] = ACTIONS(142),
-    [sym_nominal] = ACTIONS(142),
-    [sym_accessor] = ACTIONS(142),
-    [sym_successor] = ACTIONS(142),
-    [sym_debug_field] = ACTIONS(142),
-    [sym_keyword] = ACTIONS(130),
-    [sym_word] = ACTIONS(130),
-    [sym__equals] = ACTIONS(140),
-    [sym__other] = ACTIONS(142),
+    [sym__in_function_name] = STATE(37),
+    [sym__newline] = ACTIONS(143),
+    [sym_comment] = ACTIONS(145),
+    [sym_string] = ACTIONS(145),
+    [sym_number] = ACTIONS(145),
+    [sym_location] = ACTIONS(145),
+    [sym_value] = ACTIONS(145),
+    [sym_block] = ACTIONS(147),
+    [sym_global] = ACTIONS(145),
+    [sym_attribute] = ACTIONS(147),
+    [sym_convention] = ACTIONS(147),
+    [sym_at_name] = ACTIONS(147),
+    [sym_option] = ACTIONS(145),
+    [sym_member] = ACTIONS(145),
+    [sym_type] = ACTIONS(145),
+    [sym_constant] = ACTIONS(147),
+    [sym_entity] = ACTIONS(147),
+    [sym__method] = ACTIONS(147),
+    [sym_func] = ACTIONS(147),
+    [sym_nominal] = ACTIONS(147),
+    [sym_accessor] = ACTIONS(147),
+    [sym_successor] = ACTIONS(147),
+    [sym_debug_field] = ACTIONS(147),
+    [sym_keyword] = ACTIONS(135),
+    [sym_word] = ACTIONS(135),
+    [sym__equals] = ACTIONS(145),
+    [sym__other] = ACTIONS(147),
   },
   [STATE(22)] = {
-    [ts_builtin_sym_end] = ACTIONS(146),
-    [sym__newline] = ACTIONS(146),
-    [sym_comment] = ACTIONS(146),
-    [sym_string] = ACTIONS(146),
-    [sym_number] = ACTIONS(146),
-    [sym_location] = ACTIONS(146),
-    [sym_value] = ACTIONS(146),
-    [sym_block] = ACTIONS(148),
-    [sym_global] = ACTIONS(146),
-    [sym_attribute] = ACTIONS(148),
-    [sym_at_name] = ACTIONS(148),
-    [sym_option] = ACTIONS(146),
-    [sym_member] = ACTIONS(146),
-    [sym_type] = ACTIONS(146),
-    [sym_constant] = ACTIONS(148),
-    [sym_entity] = ACTIONS(148),
-    [sym__method] = ACTIONS(148),
-    [sym_func] = ACTIONS(148),
-    [sym_nominal] = ACTIONS(148),
-    [sym_accessor] = ACTIONS(148),
-    [sym_successor] = ACTIONS(148),
-    [sym_debug_field] = ACTIONS(148),
-    [sym_keyword] = ACTIONS(148),
-    [sym_word] = ACTIONS(148),
-    [sym__equals] = ACTIONS(146),
-    [sym__other] = ACTIONS(148),
+    [ts_builtin_sym_end] = ACTIONS(151),
+    [sym__newline] = ACTIONS(151),
+    [sym_comment] = ACTIONS(151),
+    [sym_string] = ACTIONS(151),
+    [sym_number] = ACTIONS(151),
+    [sym_location] = ACTIONS(151),
+    [sym_value] = ACTIONS(151),
+    [sym_block] = ACTIONS(153),
+    [sym_global] = ACTIONS(151),
+    [sym_attribute] = ACTIONS(153),
+    [sym_convention] = ACTIONS(153),
+    [sym_at_name] = ACTIONS(153),
+    [sym_option] = ACTIONS(151),
+    [sym_member] = ACTIONS(151),
+    [sym_type] = ACTIONS(151),
+    [sym_constant] = ACTIONS(153),
+    [sym_entity] = ACTIONS(153),
+    [sym__method] = ACTIONS(153),
+    [sym_func] = ACTIONS(153),
+    [sym_nominal] = ACTIONS(153),
+    [sym_accessor] = ACTIONS(153),
+    [sym_successor] = ACTIONS(153),
+    [sym_debug_field] = ACTIONS(153),
+    [sym_keyword] = ACTIONS(153),
+    [sym_word] = ACTIONS(153),
+    [sym__equals] = ACTIONS(151),
+    [sym__other] = ACTIONS(153),
   },
   [STATE(23)] = {
-    [sym__in_operand] = STATE(34),
-    [sym__newline] = ACTIONS(150),
-    [sym_comment] = ACTIONS(152),
-    [sym_string] = ACTIONS(152),
-    [sym_number] = ACTIONS(152),
-    [sym_location] = ACTIONS(152),
-    [sym_value] = ACTIONS(152),
-    [sym_block] = ACTIONS(154),
-    [sym_global] = ACTIONS(152),
-    [sym_attribute] = ACTIONS(154),
-    [sym_at_name] = ACTIONS(89),
-    [sym_option] = ACTIONS(75),
-    [sym_member] = ACTIONS(152),
-    [sym_type] = ACTIONS(152),
-    [sym_constant] = ACTIONS(154),
-    [sym_entity] = ACTIONS(154),
-    [sym__method] = ACTIONS(154),
-    [sym_func] = ACTIONS(154),
-    [sym_nominal] = ACTIONS(154),
-    [sym_accessor] = ACTIONS(154),
-    [sym_successor] = ACTIONS(154),
-    [sym_debug_field] = ACTIONS(154),
-    [sym_keyword] = ACTIONS(154),
-    [sym_word] = ACTIONS(154),
-    [sym__equals] = ACTIONS(152),
-    [sym__other] = ACTIONS(154),
+    [sym__in_convention] = STATE(37),
+    [sym__newline] = ACTIONS(143),
+    [sym_comment] = ACTIONS(145),
+    [sym_string] = ACTIONS(145),
+    [sym_number] = ACTIONS(145),
+    [sym_location] = ACTIONS(145),
+    [sym_value] = ACTIONS(145),
+    [sym_block] = ACTIONS(147),
+    [sym_global] = ACTIONS(145),
+    [sym_attribute] = ACTIONS(147),
+    [sym_convention] = ACTIONS(147),
+    [sym_at_name] = ACTIONS(147),
+    [sym_option] = ACTIONS(145),
+    [sym_member] = ACTIONS(145),
+    [sym_type] = ACTIONS(145),
+    [sym_constant] = ACTIONS(147),
+    [sym_entity] = ACTIONS(147),
+    [sym__method] = ACTIONS(155),
+    [sym_func] = ACTIONS(147),
+    [sym_nominal] = ACTIONS(147),
+    [sym_accessor] = ACTIONS(147),
+    [sym_successor] = ACTIONS(147),
+    [sym_debug_field] = ACTIONS(147),
+    [sym_keyword] = ACTIONS(147),
+    [sym_word] = ACTIONS(155),
+    [sym__equals] = ACTIONS(145),
+    [sym__other] = ACTIONS(147),
   },
   [STATE(24)] = {
-    [ts_builtin_sym_end] = ACTIONS(156),
-    [sym__newline] = ACTIONS(156),
-    [sym_comment] = ACTIONS(156),
-    [sym_string] = ACTIONS(156),
-    [sym_number] = ACTIONS(156),
-    [sym_location] = ACTIONS(156),
-    [sym_value] = ACTIONS(156),
-    [sym_block] = ACTIONS(158),
-    [sym_global] = ACTIONS(156),
-    [sym_attribute] = ACTIONS(158),
-    [sym_at_name] = ACTIONS(158),
-    [sym_option] = ACTIONS(156),
-    [sym_member] = ACTIONS(156),
-    [sym_type] = ACTIONS(156),
-    [sym_constant] = ACTIONS(158),
-    [sym_entity] = ACTIONS(158),
-    [sym__method] = ACTIONS(158),
-    [sym_func] = ACTIONS(158),
-    [sym_nominal] = ACTIONS(158),
-    [sym_accessor] = ACTIONS(158),
-    [sym_successor] = ACTIONS(158),
-    [sym_debug_field] = ACTIONS(158),
-    [sym_keyword] = ACTIONS(158),
-    [sym_word] = ACTIONS(158),
-    [sym__equals] = ACTIONS(156),
-    [sym__other] = ACTIONS(158),
+    [ts_builtin_sym_end] = ACTIONS(157),
+    [sym__newline] = ACTIONS(157),
+    [sym_comment] = ACTIONS(157),
+    [sym_string] = ACTIONS(157),
+    [sym_number] = ACTIONS(157),
+    [sym_location] = ACTIONS(157),
+    [sym_value] = ACTIONS(157),
+    [sym_block] = ACTIONS(159),
+    [sym_global] = ACTIONS(157),
+    [sym_attribute] = ACTIONS(159),
+    [sym_convention] = ACTIONS(159),
+    [sym_at_name] = ACTIONS(159),
+    [sym_option] = ACTIONS(157),
+    [sym_member] = ACTIONS(157),
+    [sym_type] = ACTIONS(157),
+    [sym_constant] = ACTIONS(159),
+    [sym_entity] = ACTIONS(159),
+    [sym__method] = ACTIONS(159),
+    [sym_func] = ACTIONS(159),
+    [sym_nominal] = ACTIONS(159),
+    [sym_accessor] = ACTIONS(159),
+    [sym_successor] = ACTIONS(159),
+    [sym_debug_field] = ACTIONS(159),
+    [sym_keyword] = ACTIONS(159),
+    [sym_word] = ACTIONS(159),
+    [sym__equals] = ACTIONS(157),
+    [sym__other] = ACTIONS(159),
   },
   [STATE(25)] = {
-    [ts_builtin_sym_end] = ACTIONS(160),
-    [sym__newline] = ACTIONS(160),
-    [sym_comment] = ACTIONS(160),
-    [sym_string] = ACTIONS(160),
-    [sym_number] = ACTIONS(160),
-    [sym_location] = ACTIONS(160),
-    [sym_value] = ACTIONS(160),
-    [sym_block] = ACTIONS(162),
-    [sym_global] = ACTIONS(160),
-    [sym_attribute] = ACTIONS(162),
-    [sym_at_name] = ACTIONS(162),
-    [sym_option] = ACTIONS(160),
-    [sym_member] = ACTIONS(160),
-    [sym_type] = ACTIONS(160),
-    [sym_constant] = ACTIONS(162),
-    [sym_entity] = ACTIONS(162),
-    [sym__method] = ACTIONS(162),
-    [sym_func] = ACTIONS(162),
-    [sym_nominal] = ACTIONS(162),
-    [sym_accessor] = ACTIONS(162),
-    [sym_successor] = ACTIONS(162),
-    [sym_debug_field] = ACTIONS(162),
-    [sym_keyword] = ACTIONS(162),
-    [sym_word] = ACTIONS(162),
-    [sym__equals] = ACTIONS(160),
-    [sym__other] = ACTIONS(162),
+    [ts_builtin_sym_end] = ACTIONS(161),
+    [sym__newline] = ACTIONS(161),
+    [sym_comment] = ACTIONS(161),
+    [sym_string] = ACTIONS(161),
+    [sym_number] = ACTIONS(161),
+    [sym_location] = ACTIONS(161),
+    [sym_value] = ACTIONS(161),
+    [sym_block] = ACTIONS(163),
+    [sym_global] = ACTIONS(161),
+    [sym_attribute] = ACTIONS(163),
+    [sym_convention] = ACTIONS(163),
+    [sym_at_name] = ACTIONS(163),
+    [sym_option] = ACTIONS(161),
+    [sym_member] = ACTIONS(161),
+    [sym_type] = ACTIONS(161),
+    [sym_constant] = ACTIONS(163),
+    [sym_entity] = ACTIONS(163),
+    [sym__method] = ACTIONS(163),
+    [sym_func] = ACTIONS(163),
+    [sym_nominal] = ACTIONS(163),
+    [sym_accessor] = ACTIONS(163),
+    [sym_successor] = ACTIONS(163),
+    [sym_debug_field] = ACTIONS(163),
+    [sym_keyword] = ACTIONS(163),
+    [sym_word] = ACTIONS(163),
+    [sym__equals] = ACTIONS(161),
+    [sym__other] = ACTIONS(163),
   },
   [STATE(26)] = {
-    [ts_builtin_sym_end] = ACTIONS(164),
-    [sym__newline] = ACTIONS(164),
-    [sym_comment] = ACTIONS(164),
-    [sym_string] = ACTIONS(164),
-    [sym_number] = ACTIONS(164),
-    [sym_location] = ACTIONS(164),
-    [sym_value] = ACTIONS(164),
-    [sym_block] = ACTIONS(166),
-    [sym_global] = ACTIONS(164),
-    [sym_attribute] = ACTIONS(166),
-    [sym_at_name] = ACTIONS(166),
-    [sym_option] = ACTIONS(164),
-    [sym_member] = ACTIONS(164),
-    [sym_type] = ACTIONS(164),
-    [sym_constant] = ACTIONS(166),
-    [sym_entity] = ACTIONS(166),
-    [sym__method] = ACTIONS(166),
-    [sym_func] = ACTIONS(166),
-    [sym_nominal] = ACTIONS(166),
-    [sym_accessor] = ACTIONS(166),
-    [sym_successor] = ACTIONS(166),
-    [sym_debug_field] = ACTIONS(166),
-    [sym_keyword] = ACTIONS(166),
-    [sym_word] = ACTIONS(166),
-    [sym__equals] = ACTIONS(164),
-    [sym__other] = ACTIONS(166),
+    [sym__in_operand] = STATE(28),
+    [sym__newline] = ACTIONS(165),
+    [sym_comment] = ACTIONS(167),
+    [sym_string] = ACTIONS(167),
+    [sym_number] = ACTIONS(167),
+    [sym_location] = ACTIONS(167),
+    [sym_value] = ACTIONS(167),
+    [sym_block] = ACTIONS(169),
+    [sym_global] = ACTIONS(167),
+    [sym_attribute] = ACTIONS(169),
+    [sym_convention] = ACTIONS(169),
+    [sym_at_name] = ACTIONS(91),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(167),
+    [sym_type] = ACTIONS(167),
+    [sym_constant] = ACTIONS(169),
+    [sym_entity] = ACTIONS(169),
+    [sym__method] = ACTIONS(169),
+    [sym_func] = ACTIONS(169),
+    [sym_nominal] = ACTIONS(169),
+    [sym_accessor] = ACTIONS(169),
+    [sym_successor] = ACTIONS(169),
+    [sym_debug_field] = ACTIONS(169),
+    [sym_keyword] = ACTIONS(169),
+    [sym_word] = ACTIONS(169),
+    [sym__equals] = ACTIONS(167),
+    [sym__other] = ACTIONS(169),
   },
   [STATE(27)] = {
-    [sym__newline] = ACTIONS(168),
-    [sym_comment] = ACTIONS(75),
-    [sym_string] = ACTIONS(75),
-    [sym_number] = ACTIONS(75),
-    [sym_location] = ACTIONS(75),
-    [sym_value] = ACTIONS(75),
-    [sym_block] = ACTIONS(3),
-    [sym_global] = ACTIONS(75),
-    [sym_attribute] = ACTIONS(3),
-    [sym_at_name] = ACTIONS(3),
-    [sym_option] = ACTIONS(75),
-    [sym_member] = ACTIONS(75),
-    [sym_type] = ACTIONS(75),
-    [sym_constant] = ACTIONS(3),
-    [sym_entity] = ACTIONS(3),
-    [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(170),
-    [sym_nominal] = ACTIONS(170),
-    [sym_accessor] = ACTIONS(170),
-    [sym_successor] = ACTIONS(3),
-    [sym_debug_field] = ACTIONS(3),
-    [sym_keyword] = ACTIONS(3),
-    [sym_word] = ACTIONS(3),
-    [sym__equals] = ACTIONS(75),
-    [sym__other] = ACTIONS(3),
+    [ts_builtin_sym_end] = ACTIONS(171),
+    [sym__newline] = ACTIONS(171),
+    [sym_comment] = ACTIONS(171),
+    [sym_string] = ACTIONS(171),
+    [sym_number] = ACTIONS(171),
+    [sym_location] = ACTIONS(171),
+    [sym_value] = ACTIONS(171),
+    [sym_block] = ACTIONS(173),
+    [sym_global] = ACTIONS(171),
+    [sym_attribute] = ACTIONS(173),
+    [sym_convention] = ACTIONS(173),
+    [sym_at_name] = ACTIONS(173),
+    [sym_option] = ACTIONS(171),
+    [sym_member] = ACTIONS(171),
+    [sym_type] = ACTIONS(171),
+    [sym_constant] = ACTIONS(173),
+    [sym_entity] = ACTIONS(173),
+    [sym__method] = ACTIONS(173),
+    [sym_func] = ACTIONS(173),
+    [sym_nominal] = ACTIONS(173),
+    [sym_accessor] = ACTIONS(173),
+    [sym_successor] = ACTIONS(173),
+    [sym_debug_field] = ACTIONS(173),
+    [sym_keyword] = ACTIONS(173),
+    [sym_word] = ACTIONS(173),
+    [sym__equals] = ACTIONS(171),
+    [sym__other] = ACTIONS(173),
   },
   [STATE(28)] = {
-    [sym__newline] = ACTIONS(172),
+    [sym__newline] = ACTIONS(175),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5356,6 +5647,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(177),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5363,9 +5655,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(174),
-    [sym_nominal] = ACTIONS(174),
-    [sym_accessor] = ACTIONS(174),
+    [sym_func] = ACTIONS(177),
+    [sym_nominal] = ACTIONS(177),
+    [sym_accessor] = ACTIONS(177),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5374,7 +5666,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(29)] = {
-    [sym__newline] = ACTIONS(176),
+    [sym__newline] = ACTIONS(179),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5383,6 +5675,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(181),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5390,9 +5683,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(178),
-    [sym_nominal] = ACTIONS(178),
-    [sym_accessor] = ACTIONS(178),
+    [sym_func] = ACTIONS(181),
+    [sym_nominal] = ACTIONS(181),
+    [sym_accessor] = ACTIONS(181),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5401,7 +5694,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(30)] = {
-    [ts_builtin_sym_end] = ACTIONS(180),
+    [ts_builtin_sym_end] = ACTIONS(183),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5410,6 +5703,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(3),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5428,7 +5722,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(31)] = {
-    [sym__newline] = ACTIONS(182),
+    [sym__newline] = ACTIONS(185),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5437,6 +5731,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(187),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5444,9 +5739,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(184),
-    [sym_nominal] = ACTIONS(184),
-    [sym_accessor] = ACTIONS(184),
+    [sym_func] = ACTIONS(187),
+    [sym_nominal] = ACTIONS(187),
+    [sym_accessor] = ACTIONS(187),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5455,7 +5750,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(32)] = {
-    [sym__newline] = ACTIONS(186),
+    [sym__newline] = ACTIONS(189),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5464,6 +5759,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(191),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5471,9 +5767,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(188),
-    [sym_nominal] = ACTIONS(188),
-    [sym_accessor] = ACTIONS(188),
+    [sym_func] = ACTIONS(191),
+    [sym_nominal] = ACTIONS(191),
+    [sym_accessor] = ACTIONS(191),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5482,7 +5778,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(33)] = {
-    [sym__newline] = ACTIONS(190),
+    [sym__newline] = ACTIONS(193),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5491,6 +5787,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(195),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5498,9 +5795,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(192),
-    [sym_nominal] = ACTIONS(192),
-    [sym_accessor] = ACTIONS(192),
+    [sym_func] = ACTIONS(195),
+    [sym_nominal] = ACTIONS(195),
+    [sym_accessor] = ACTIONS(195),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5509,7 +5806,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(34)] = {
-    [sym__newline] = ACTIONS(194),
+    [sym__newline] = ACTIONS(197),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5518,6 +5815,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(199),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5525,9 +5823,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(196),
-    [sym_nominal] = ACTIONS(196),
-    [sym_accessor] = ACTIONS(196),
+    [sym_func] = ACTIONS(199),
+    [sym_nominal] = ACTIONS(199),
+    [sym_accessor] = ACTIONS(199),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5536,7 +5834,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(35)] = {
-    [sym__newline] = ACTIONS(198),
+    [sym__newline] = ACTIONS(201),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5545,6 +5843,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(203),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5552,9 +5851,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(200),
-    [sym_nominal] = ACTIONS(200),
-    [sym_accessor] = ACTIONS(200),
+    [sym_func] = ACTIONS(203),
+    [sym_nominal] = ACTIONS(203),
+    [sym_accessor] = ACTIONS(203),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5563,7 +5862,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(36)] = {
-    [sym__newline] = ACTIONS(202),
+    [sym__newline] = ACTIONS(205),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5572,6 +5871,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(207),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5579,9 +5879,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(204),
-    [sym_nominal] = ACTIONS(204),
-    [sym_accessor] = ACTIONS(204),
+    [sym_func] = ACTIONS(207),
+    [sym_nominal] = ACTIONS(207),
+    [sym_accessor] = ACTIONS(207),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5590,7 +5890,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(37)] = {
-    [sym__newline] = ACTIONS(206),
+    [sym__newline] = ACTIONS(209),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5599,6 +5899,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(211),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5606,9 +5907,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(208),
-    [sym_nominal] = ACTIONS(208),
-    [sym_accessor] = ACTIONS(208),
+    [sym_func] = ACTIONS(211),
+    [sym_nominal] = ACTIONS(211),
+    [sym_accessor] = ACTIONS(211),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5617,7 +5918,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(38)] = {
-    [sym__newline] = ACTIONS(210),
+    [sym__newline] = ACTIONS(213),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5626,6 +5927,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(215),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5633,9 +5935,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(212),
-    [sym_nominal] = ACTIONS(212),
-    [sym_accessor] = ACTIONS(212),
+    [sym_func] = ACTIONS(215),
+    [sym_nominal] = ACTIONS(215),
+    [sym_accessor] = ACTIONS(215),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5644,7 +5946,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(3),
   },
   [STATE(39)] = {
-    [sym__newline] = ACTIONS(214),
+    [sym__newline] = ACTIONS(217),
     [sym_comment] = ACTIONS(75),
     [sym_string] = ACTIONS(75),
     [sym_number] = ACTIONS(75),
@@ -5653,6 +5955,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_block] = ACTIONS(3),
     [sym_global] = ACTIONS(75),
     [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(219),
     [sym_at_name] = ACTIONS(3),
     [sym_option] = ACTIONS(75),
     [sym_member] = ACTIONS(75),
@@ -5660,9 +5963,65 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_constant] = ACTIONS(3),
     [sym_entity] = ACTIONS(3),
     [sym__method] = ACTIONS(3),
-    [sym_func] = ACTIONS(216),
-    [sym_nominal] = ACTIONS(216),
-    [sym_accessor] = ACTIONS(216),
+    [sym_func] = ACTIONS(219),
+    [sym_nominal] = ACTIONS(219),
+    [sym_accessor] = ACTIONS(219),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
+  [STATE(40)] = {
+    [sym__newline] = ACTIONS(221),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(223),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(223),
+    [sym_nominal] = ACTIONS(223),
+    [sym_accessor] = ACTIONS(223),
+    [sym_successor] = ACTIONS(3),
+    [sym_debug_field] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__equals] = ACTIONS(75),
+    [sym__other] = ACTIONS(3),
+  },
+  [STATE(41)] = {
+    [sym__newline] = ACTIONS(225),
+    [sym_comment] = ACTIONS(75),
+    [sym_string] = ACTIONS(75),
+    [sym_number] = ACTIONS(75),
+    [sym_location] = ACTIONS(75),
+    [sym_value] = ACTIONS(75),
+    [sym_block] = ACTIONS(3),
+    [sym_global] = ACTIONS(75),
+    [sym_attribute] = ACTIONS(3),
+    [sym_convention] = ACTIONS(227),
+    [sym_at_name] = ACTIONS(3),
+    [sym_option] = ACTIONS(75),
+    [sym_member] = ACTIONS(75),
+    [sym_type] = ACTIONS(75),
+    [sym_constant] = ACTIONS(3),
+    [sym_entity] = ACTIONS(3),
+    [sym__method] = ACTIONS(3),
+    [sym_func] = ACTIONS(227),
+    [sym_nominal] = ACTIONS(227),
+    [sym_accessor] = ACTIONS(227),
     [sym_successor] = ACTIONS(3),
     [sym_debug_field] = ACTIONS(3),
     [sym_keyword] = ACTIONS(3),
@@ -5704,77 +6063,82 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [64] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(13),
   [67] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
   [70] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(15),
-  [73] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
+  [73] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
   [75] = {.entry = {.count = 1, .reusable = true}}, SHIFT_EXTRA(),
-  [77] = {.entry = {.count = 1, .reusable = false}}, SHIFT(21),
-  [79] = {.entry = {.count = 1, .reusable = false}}, SHIFT(19),
+  [77] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
+  [79] = {.entry = {.count = 1, .reusable = false}}, SHIFT(21),
   [81] = {.entry = {.count = 1, .reusable = false}}, SHIFT(20),
-  [83] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
-  [85] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 2),
-  [87] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
-  [89] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
-  [91] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
-  [93] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
-  [95] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
-  [97] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0),
-  [99] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(21),
-  [102] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(19),
-  [105] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(20),
-  [108] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 1),
-  [110] = {.entry = {.count = 1, .reusable = false}}, SHIFT(37),
-  [112] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 1),
-  [114] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 0),
-  [116] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 0),
-  [118] = {.entry = {.count = 1, .reusable = false}}, SHIFT(38),
-  [120] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
-  [122] = {.entry = {.count = 1, .reusable = false}}, SHIFT(35),
-  [124] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
-  [126] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
-  [128] = {.entry = {.count = 1, .reusable = true}}, SHIFT(18),
-  [130] = {.entry = {.count = 1, .reusable = false}}, SHIFT(28),
-  [132] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 1, 0, 0),
-  [134] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
-  [136] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
-  [138] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 1, 0, 0),
-  [140] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
-  [142] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
-  [144] = {.entry = {.count = 1, .reusable = false}}, SHIFT(36),
-  [146] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
-  [148] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
-  [150] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 1, 0, 2),
-  [152] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
-  [154] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
-  [156] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 5),
-  [158] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 5),
-  [160] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 0),
-  [162] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 0),
-  [164] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 4, 0, 5),
-  [166] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 4, 0, 5),
-  [168] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 2, 0, 0),
-  [170] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_rest, 2, 0, 0),
-  [172] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_function_name, 1, 0, 3),
-  [174] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_function_name, 1, 0, 3),
-  [176] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_type_name, 1, 0, 4),
-  [178] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_type_name, 1, 0, 4),
-  [180] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [182] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 2, 0, 0),
-  [184] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_results, 2, 0, 0),
-  [186] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_operand, 1, 0, 3),
-  [188] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_operand, 1, 0, 3),
-  [190] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 2),
-  [192] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 2),
-  [194] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 2, 0, 2),
-  [196] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_definition, 2, 0, 2),
-  [198] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 0),
-  [200] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 0),
-  [202] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_symbol, 1, 0, 3),
-  [204] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_symbol, 1, 0, 3),
-  [206] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_table_entry, 1, 0, 3),
-  [208] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_table_entry, 1, 0, 3),
-  [210] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_entity, 1, 0, 3),
-  [212] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_entity, 1, 0, 3),
-  [214] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 1),
-  [216] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 1),
+  [83] = {.entry = {.count = 1, .reusable = false}}, SHIFT(19),
+  [85] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
+  [87] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 2),
+  [89] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
+  [91] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
+  [93] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
+  [95] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0),
+  [97] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(23),
+  [100] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(21),
+  [103] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(20),
+  [106] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(19),
+  [109] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
+  [111] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
+  [113] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 1),
+  [115] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 1),
+  [117] = {.entry = {.count = 1, .reusable = false}}, SHIFT(35),
+  [119] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 0),
+  [121] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 0),
+  [123] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
+  [125] = {.entry = {.count = 1, .reusable = false}}, SHIFT(39),
+  [127] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
+  [129] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
+  [131] = {.entry = {.count = 1, .reusable = false}}, SHIFT(26),
+  [133] = {.entry = {.count = 1, .reusable = true}}, SHIFT(18),
+  [135] = {.entry = {.count = 1, .reusable = false}}, SHIFT(41),
+  [137] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 1, 0, 0),
+  [139] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
+  [141] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
+  [143] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 1, 0, 0),
+  [145] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
+  [147] = {.entry = {.count = 1, .reusable = false}}, SHIFT(37),
+  [149] = {.entry = {.count = 1, .reusable = false}}, SHIFT(38),
+  [151] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 5),
+  [153] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 5),
+  [155] = {.entry = {.count = 1, .reusable = false}}, SHIFT(36),
+  [157] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
+  [159] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
+  [161] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 0),
+  [163] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 0),
+  [165] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 1, 0, 2),
+  [167] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
+  [169] = {.entry = {.count = 1, .reusable = false}}, SHIFT(28),
+  [171] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 4, 0, 5),
+  [173] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 4, 0, 5),
+  [175] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 2, 0, 2),
+  [177] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_definition, 2, 0, 2),
+  [179] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_type_name, 1, 0, 4),
+  [181] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_type_name, 1, 0, 4),
+  [183] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [185] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_operand, 1, 0, 3),
+  [187] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_operand, 1, 0, 3),
+  [189] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_results, 2, 0, 0),
+  [191] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_results, 2, 0, 0),
+  [193] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 2),
+  [195] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 2),
+  [197] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 0),
+  [199] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 0),
+  [201] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_table_entry, 1, 0, 3),
+  [203] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_table_entry, 1, 0, 3),
+  [205] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_convention, 1, 0, 1),
+  [207] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_convention, 1, 0, 1),
+  [209] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 2, 0, 0),
+  [211] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_rest, 2, 0, 0),
+  [213] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_symbol, 1, 0, 3),
+  [215] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_symbol, 1, 0, 3),
+  [217] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_entity, 1, 0, 3),
+  [219] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_entity, 1, 0, 3),
+  [221] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 2, 0, 1),
+  [223] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 2, 0, 1),
+  [225] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_function_name, 1, 0, 3),
+  [227] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_function_name, 1, 0, 3),
 };
 
 #ifdef __cplusplus

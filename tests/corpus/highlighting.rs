@@ -1,23 +1,15 @@
-//! Real compiler output, from the folder that `IRVIEW_CORPUS` names. It has a folder for each
-//! language. Run with `cargo test --test corpus`; a plain `cargo test` leaves this out.
-
-mod support;
-
-use std::{env, fs, path::PathBuf};
-
 use irview::{Language, code};
-use support::{SAMPLES, annotate, ansi_text, html_text, spans};
 
-fn files() -> impl Iterator<Item = (&'static str, PathBuf, String)> {
-    let corpus = PathBuf::from(env::var_os("IRVIEW_CORPUS").expect("IRVIEW_CORPUS is not set"));
-    SAMPLES.into_iter().flat_map(move |(language, _)| {
-        let entries: Vec<_> = fs::read_dir(corpus.join(language)).unwrap().collect();
-        assert!(!entries.is_empty());
-        entries.into_iter().map(move |entry| {
-            let path = entry.unwrap().path();
-            (language, path.clone(), fs::read_to_string(path).unwrap())
-        })
-    })
+use crate::{
+    folder,
+    support::{SAMPLES, annotate, ansi_text, html_text, spans},
+};
+
+fn files() -> impl Iterator<Item = (&'static str, std::path::PathBuf, String)> {
+    // Accelerate's samples are the cases of its printer.
+    let languages = SAMPLES.into_iter().filter(|(language, _)| *language != "accelerate");
+    languages
+        .flat_map(|(language, _)| folder(language).map(move |(path, text)| (language, path, text)))
 }
 
 #[test]

@@ -1,0 +1,43 @@
+//! A file to read, or standard input.
+
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use irview::Source;
+
+pub enum Input {
+    File(PathBuf),
+    Stdin,
+}
+
+impl Input {
+    /// `-` is standard input, and so is no file at all.
+    pub fn all(files: impl IntoIterator<Item = PathBuf>) -> Result<Vec<Self>> {
+        let input =
+            |path: PathBuf| if path == Path::new("-") { Self::Stdin } else { Self::File(path) };
+        let mut inputs: Vec<_> = files.into_iter().map(input).collect();
+        if inputs.is_empty() {
+            ensure!(!io::stdin().is_terminal(), "give a file, or pipe IR in; see `irview --help`");
+            inputs.push(Self::Stdin);
+        }
+        Ok(inputs)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Stdin => None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.path().map_or("standard input".into(), |path| path.display().to_string())
+    }
+
+    pub fn open(&self) -> Result<Source<'static>, irview::Error> {
+        self.path().map_or_else(|| Ok(Source::new(&self.name(), io::stdin())), Source::open)
+    }
+}

@@ -1,0 +1,9 @@
+(comment) @comment
+(string) @string
+(number) @number
+(variable) @variable
+(constant) @constant.builtin
+(keyword) @keyword
+(constructor_name) @constructor
+(function) @function.builtin
+(operator) @operator
