@@ -70,5 +70,8 @@ pub const MAX_INPUT: usize = 1 << 30;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/languages.md")]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/printers.md")]
 #[doc = include_str!("../docs/themes.md")]
+#[cfg_attr(feature = "accelerate", doc = include_str!("../docs/accelerate.md"))]
+#[cfg_attr(feature = "sil", doc = include_str!("../docs/sil.md"))]
 struct Manual;

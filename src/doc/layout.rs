@@ -108,8 +108,14 @@ pub(super) fn with_quotes_highlighted(doc: &Doc) -> Cow<'_, [Span]> {
         batch.push('\n');
     }
     let found = highlight::spans(doc.language.grammar(), &batch);
-    let mut spans = doc.spans.clone();
-    spans.extend(places.into_iter().flat_map(|(range, to)| Span::within(&found, range, to)));
-    spans.sort_by_key(|span| span.start);
+    let mut spans = Vec::with_capacity(doc.spans.len() + found.len());
+    let mut own = &doc.spans[..];
+    for (range, to) in places {
+        let earlier;
+        (earlier, own) = own.split_at(own.partition_point(|span| span.range().start < to));
+        spans.extend_from_slice(earlier);
+        spans.extend(Span::within(&found, range, to));
+    }
+    spans.extend_from_slice(own);
     Cow::Owned(spans)
 }

@@ -148,7 +148,11 @@ impl Doc {
 
     #[inline]
     fn push_text(&mut self, text: &str) {
-        if text.as_bytes().contains(&b'\n') { self.push_lines(text) } else { self.push_word(text) }
+        if text.bytes().any(|byte| byte == b'\n') {
+            self.push_lines(text)
+        } else {
+            self.push_word(text)
+        }
     }
 
     #[cold]

@@ -140,9 +140,10 @@ fn soft_line(flat: &'static str) -> impl Print {
 #[cfg(feature = "sil")]
 pub(crate) fn quote(context: &'static str, text: &str) -> impl Print {
     from_fn(move |doc| {
-        let start = doc.text.len();
+        let (start, outer) = (doc.text.len(), doc.scope.take());
         // Its line breaks stay in the text, so that its lines keep their own indentation.
         doc.push_word(text);
+        doc.scope = outer;
         doc.quotes.push(super::Quote { context, range: start..doc.text.len() });
     })
 }

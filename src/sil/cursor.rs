@@ -37,12 +37,19 @@ impl<'a> Cursor<'a> {
     pub fn peek(&mut self) -> u8 {
         loop {
             match self.byte() {
-                b' ' | b'\t' | b'\r' => self.at += 1,
+                b' ' | b'\t' | b'\x0b'..=b'\r' => self.at += 1,
                 b'\n' if self.crosses_lines => self.at += 1,
-                0xc2 if self.rest().starts_with('\u{a0}') => self.at += 2,
+                0xc0.. if self.is_at_wide_space() => {
+                    self.at = self.text.ceil_char_boundary(self.at + 1)
+                }
                 byte => return byte,
             }
         }
+    }
+
+    /// Web pages leave no-break spaces in text, and joining files leaves byte-order marks.
+    fn is_at_wide_space(&self) -> bool {
+        self.rest().starts_with(|c: char| c.is_whitespace() || c == '\u{feff}')
     }
 
     /// Runs `parse`, and goes back if it fails.
@@ -93,7 +100,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn is_in_word(&self) -> bool {
         match self.byte() {
-            0xc2 => !self.rest().starts_with('\u{a0}'),
+            0xc0.. => !self.is_at_wide_space(),
             byte => is_word_byte(byte),
         }
     }

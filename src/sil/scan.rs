@@ -67,7 +67,7 @@ impl<'a> Cursor<'a> {
         let (start, mut end) = (self.at, self.at);
         let mut open: Vec<usize> = Vec::new();
         while self.at < self.text.len() {
-            let (at, byte) = (self.at, self.byte());
+            let (byte, at) = (self.peek(), self.at);
             let is_outside = open.is_empty();
             let continues = !is_outside
                 || extent == Extent::Instruction && self.text[start..end].ends_with(',');
@@ -76,15 +76,18 @@ impl<'a> Cursor<'a> {
                 b'\n' if !continues => break,
                 b'/' if self.is_at_comment() => {
                     self.comment()?;
-                    if !continues && self.is_at_line_end() {
-                        break;
+                    let after = self.at;
+                    match (self.is_at_line_end(), continues) {
+                        (true, true) => continue,
+                        (true, false) => break,
+                        (false, _) => self.at = after,
                     }
-                    continue;
                 }
-                _ if byte.is_ascii_whitespace() => {
+                b'\n' => {
                     self.at += 1;
                     continue;
                 }
+                _ if at == self.text.len() => break,
                 b'"' => self.string()?,
                 b'{' if is_outside && extent == Extent::FunctionType && self.opens_body(start) => {
                     break;

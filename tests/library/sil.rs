@@ -67,6 +67,32 @@ fn what_is_kept_as_text_is_still_highlighted() {
 }
 
 #[test]
+fn a_large_module_parses_as_its_parts_do() {
+    let text = format!("{SAMPLE}\n");
+    let one: Module = text.parse().unwrap();
+    let many: Module = text.repeat(200).parse().unwrap();
+    assert!(
+        many.items.len() == 200 * one.items.len()
+            && many.items.chunks(one.items.len()).all(|items| items == one.items)
+    );
+
+    let commented: Module = format!("/* {}*/", text.repeat(200)).parse().unwrap();
+    assert_eq!(commented.items.len(), 1);
+    let error = (text.repeat(200) + "(").parse::<Module>().unwrap_err();
+    assert!(matches!(error, Error::Syntax { line, .. } if line == 200 * text.lines().count() + 1));
+}
+
+#[test]
+fn odd_spaces_and_comments_print_stably() {
+    for text in
+        ["\x0c", "\n\u{feff}x", "x\r\r\ny", "sil @f : $@a \u{2003}", "sil @f : $T /**/ {\n br x\n}"]
+    {
+        assert_eq!(reprint(&reprint(text)), reprint(text), "{text:?}");
+    }
+    assert_eq!(reprint("(%0) = tuple ()\n() = tuple ()\n"), "(%0) = tuple ()\n() = tuple ()\n");
+}
+
+#[test]
 fn broken_structure_is_located() {
     for (text, place, message) in [
         ("\nsil @f : $() -> () {\nbb0:\n  unreachable\n", (2, 1), "this function is not closed"),
@@ -152,7 +178,7 @@ fn mutant() -> impl Strategy<Value = String> {
     let edit = (
         any::<prop::sample::Index>(),
         0..12usize,
-        "(/\\*|\\*/|//|->|sil |[\n\r \"\\\\(){}<>\\[\\],:=%$@#!.0é])?",
+        "(/\\*|\\*/|//|->|sil |[\n\r\x0c\u{2003} \"\\\\(){}<>\\[\\],:=%$@#!.0é])?",
     );
     (select(vec![TYPED, SAMPLE]), prop::collection::vec(edit, 1..5)).prop_map(|(text, edits)| {
         let mut text = text.to_owned();
