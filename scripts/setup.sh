@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Set-up shared by notebooks/run, tests/run and benches/run. Each function does nothing if its
-# work is done, and all but need_program write only to the cache.
+# work is done, and only need_program and need_llvm install outside the cache and target/.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${IRVIEW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/irview}
@@ -10,17 +10,49 @@ say() { printf '==> %s\n' "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2; exit 1; }
 has() { command -v "$1" >/dev/null; }
 
+apt_get() {
+    local as_root=()
+    has apt-get || die "please install $missing"
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq --yes "$@"
+}
+
 # need_program PACKAGE PROGRAM...: installs the Debian package unless a program is on PATH.
 need_program() {
-    local package=$1 program as_root=()
+    local missing=$2 program
     for program in "${@:2}"; do
         if type -P "$program" >/dev/null; then return; fi
     done
-    has apt-get || die "please install $2"
-    [ "$(id -u)" = 0 ] || as_root=(sudo)
-    say "Installing $package"
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes "$package"
+    say "Installing $1"
+    apt_get update
+    apt_get install "$1"
+}
+
+# find_llvm: puts clang, opt and mlir-opt on PATH under those names, where Debian has them as
+# opt-19 and the like. Fails if one is missing.
+find_llvm() {
+    local links=$cache/llvm tool found status=0
+    mkdir -p "$links"
+    for tool in clang opt mlir-opt; do
+        found=$(compgen -c "$tool-" | grep -E "^$tool-[0-9]+$" | sort -V | tail -n 1 || true)
+        if [ -n "$found" ]; then
+            ln -sf "$(type -P "$found")" "$links/$tool"
+        elif ! has "$tool"; then
+            status=1
+        fi
+    done
+    export PATH=$links:$PATH
+    return $status
+}
+
+need_llvm() {
+    local missing="clang, opt and mlir-opt" version
+    if find_llvm; then return; fi
+    say "Installing $missing"
+    apt_get update
+    version=$(apt-cache pkgnames mlir- | sed -n 's/^mlir-\([0-9]*\)-tools$/\1/p' | sort -n | tail -n 1)
+    apt_get install "clang-$version" "llvm-$version" "mlir-$version-tools"
+    find_llvm
 }
 
 # need_python REQUIREMENTS: puts a Python with the packages in scripts/REQUIREMENTS on PATH.
@@ -55,4 +87,13 @@ need_evcxr() {
         JUPYTER_PATH=$prefix/jupyter evcxr_jupyter --install >/dev/null
     fi
     export JUPYTER_PATH=$prefix/jupyter${JUPYTER_PATH:+:$JUPYTER_PATH}
+}
+
+# need_kernel: builds irview from this checkout, and puts its kernel where Jupyter looks.
+need_kernel() {
+    local prefix=$root/target/jupyter
+    say "Building irview"
+    cargo run --locked --release --manifest-path "$root/Cargo.toml" --package irview-cli -- \
+        kernel install --prefix "$prefix"
+    export JUPYTER_PATH=$prefix/share/jupyter${JUPYTER_PATH:+:$JUPYTER_PATH}
 }

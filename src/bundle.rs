@@ -5,9 +5,12 @@ use crate::{Format, View, render::html::notice};
 /// Past this, JupyterLab takes seconds to paint an output and notebooks get slow to save.
 pub(crate) const MAX_HTML: usize = 2_000_000;
 
+/// A view as a notebook output, cut at about 2 MB of HTML.
 #[derive(Default)]
-pub(crate) struct Bundle {
+pub struct Bundle {
+    /// For `text/html`.
     pub html: String,
+    /// For `text/plain`. It holds no control characters.
     pub text: String,
     /// Whether some was left out, and a notice added.
     pub is_cut: bool,
@@ -15,7 +18,7 @@ pub(crate) struct Bundle {
 
 impl Bundle {
     /// As much of `view` as fits in about `budget` bytes of HTML.
-    pub fn of(view: &View, budget: usize) -> Self {
+    pub(crate) fn of(view: &View, budget: usize) -> Self {
         let view = view.or_its_error(Format::Html);
         let whole = view.text();
         // HTML is never shorter than its text, so this is the most that can fit.
@@ -37,7 +40,7 @@ impl Bundle {
     }
 
     /// Ends the output with a `message` that says what is missing.
-    pub fn cut(self, message: &str) -> Self {
+    pub(crate) fn cut(self, message: &str) -> Self {
         let text = self.text.lines().chain([message]).collect::<Vec<_>>().join("\n");
         Self { html: self.html + &notice(message), text, is_cut: true }
     }
@@ -61,8 +64,8 @@ fn left_out(shown: &str, whole: &str) -> String {
         _ => format!("{rest_of}line {first} to line {last}"),
     };
     format!(
-        "irview: a notebook output holds 2 MB of HTML, so {lines} ({} bytes) and any later \
-         displays in this cell are left out. To see everything, write `view.to_html()` to a file, \
+        "irview: a notebook output holds 2 MB of HTML, so it ends before {lines} \
+         ({} bytes). To see everything, write `view.to_html()` to a file, \
          or use the `irview` command.",
         whole.len() - shown.len(),
     )

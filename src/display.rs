@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, rc::Rc, sync::Arc};
 
-use crate::{View, code};
+use crate::{View, code, host};
 
 /// A value that can be shown as IR: as HTML in a notebook, in colour in a terminal.
 ///
@@ -60,7 +60,7 @@ display_through!(&T, &mut T, Box<T>, Rc<T>, Arc<T>);
 /// irview::cprint(irview::code("tvmscript", &script).theme("dark"));
 /// ```
 pub fn cprint(printable: impl Printable) {
-    printable.to_view().evcxr_display();
+    host::show_now(&printable.to_view());
 }
 
 /// What [`cprint`] takes. Strings have this and not [`IrDisplay`], or evcxr would show every

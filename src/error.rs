@@ -40,6 +40,12 @@ pub enum Error {
     /// A tree cannot be printed, as when a variable is out of scope.
     #[error("{0}")]
     InvalidTree(String),
+    /// The first line of an IR cell is malformed.
+    #[error("{0}")]
+    InvalidHeader(String),
+    /// No IR cell has kept a result under this name.
+    #[error("no cell has kept a result named `{0}`; that takes `--name` on irview's kernel")]
+    UnknownResult(String),
     /// The input is not text.
     #[error("{0}")]
     Binary(&'static str),
@@ -110,12 +116,13 @@ fn theme_hint(near: &[String]) -> String {
     })
 }
 
-pub(crate) fn did_you_mean(near: &[String]) -> Option<String> {
+/// A question that offers the `near` names, if there are any.
+pub fn did_you_mean(near: &[String]) -> Option<String> {
     (!near.is_empty()).then(|| format!("did you mean `{}`?", near.join("` or `")))
 }
 
 /// Up to three of the `known` names that resemble `name`, closest first.
-pub(crate) fn near_names(name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+pub fn near_names(name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
     let name = name.to_lowercase();
     let mut near: Vec<_> = known
         .into_iter()

@@ -22,6 +22,8 @@
 //! | `files` | `open` and `Source`, which read files and streams |
 //! | `sil` | A typed model of Swift SIL, with a parser and a printer |
 //! | `accelerate` | A model of the Accelerate array language, with a builder and a printer |
+//! | `source-languages` | Highlighting for C, Python and Rust |
+//! | `cells` | The parsers of view options and cell headers, for tools like our own |
 //! | `serde` | Serialisation for both models |
 //!
 //! [evcxr]: https://github.com/evcxr/evcxr
@@ -31,6 +33,8 @@
 #[cfg(feature = "accelerate")]
 pub mod accelerate;
 mod bundle;
+#[cfg(feature = "cells")]
+pub mod cells;
 mod display;
 pub mod doc;
 mod error;
@@ -53,9 +57,13 @@ mod view;
 #[cfg(feature = "files")]
 pub use files::{Source, open};
 
+#[doc(hidden)]
+pub use crate::host::session;
 pub use crate::{
+    bundle::Bundle,
     display::{IrDisplay, Printable, cprint},
     error::Error,
+    host::session::cell,
     languages::Language,
     render::Format,
     scope::Scope,

@@ -9,7 +9,7 @@ use std::{
 
 use crate::{
     Error, Format, IntoTheme, Language, MAX_INPUT, Theme,
-    bundle::head,
+    bundle::{Bundle, MAX_HTML, head},
     highlight::{PIECE_BYTES, pieces},
     host, parallel,
     render::visible,
@@ -96,6 +96,11 @@ impl View {
     /// The text with ANSI colours, at the depth that `COLORTERM` and `TERM` allow.
     pub fn to_ansi(&self) -> String {
         self.render(Format::Ansi)
+    }
+
+    /// The view as a notebook output.
+    pub fn to_bundle(&self) -> Bundle {
+        Bundle::of(self, MAX_HTML)
     }
 
     /// The view in any format, or its error as a message in that format.

@@ -1,7 +1,7 @@
 //! Times irview beside its peers, and prints Markdown tables. `benches/run` sets it up.
 
-mod cold_dep;
 mod corpus;
+mod kernels;
 mod measure;
 mod peers;
 mod printing;
@@ -39,8 +39,10 @@ enum Section {
     Cli,
     /// Layout, and SIL through its tree
     Print,
-    /// A cold `:dep`, and a cell after it
+    /// A cold `:dep`
     Dep,
+    /// Our kernel beside stock evcxr
+    Kernel,
 }
 
 fn main() -> Result<()> {
@@ -56,7 +58,8 @@ fn main() -> Result<()> {
             Section::First => processes::first_highlight(&corpus)?,
             Section::Cli => processes::cli(&corpus)?,
             Section::Print => printing::run(&corpus)?,
-            Section::Dep => cold_dep::run()?,
+            Section::Dep => kernels::cold_dep()?,
+            Section::Kernel => kernels::kernel(&corpus)?,
         }
     }
     Ok(())

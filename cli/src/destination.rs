@@ -1,4 +1,4 @@
-//! The options that say how and where IR is shown, which every command shares.
+//! The options that say in what form and where IR is written, which every command shares.
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -8,16 +8,12 @@ use std::{
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use irview::{Error, Format, Theme};
+use irview::{Error, Format};
 
 use crate::{input::Input, output::Output, page, report};
 
 #[derive(Args)]
 pub struct Destination {
-    /// A theme's name, or a theme file [default: $IRVIEW_THEME, or one that suits the output]
-    #[arg(short, long)]
-    theme: Option<String>,
-
     /// What to write [default: ansi to a terminal, html to FILE.html, or else text]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<To>,
@@ -35,22 +31,14 @@ enum To {
     Spans,
 }
 
-/// Where one input's listing goes.
-pub struct Sink<'a> {
-    pub theme: Option<&'a Theme>,
-    pub format: Format,
-    pub out: &'a mut dyn Write,
-}
-
 impl Destination {
     /// Calls `show` for each input, adding what goes around and between their listings.
     pub fn show_each(
         mut self,
         inputs: &[Input],
-        show: impl Fn(&Input, Sink) -> Result<(), Error>,
+        show: impl Fn(&Input, Format, &mut dyn Write) -> Result<(), Error>,
     ) -> Result<ExitCode> {
         self.output.take_if(|path| path == Path::new("-"));
-        let theme = self.theme.as_deref().map(Theme::load).transpose()?;
         let format = self.format();
         let is_page = format == Format::Html && self.writes_html_file();
         let is_for_reading =
@@ -74,7 +62,7 @@ impl Destination {
                 irview::code("text", format_args!("==> {name} <==\n"))
                     .write(Format::Monochrome, out)?;
             }
-            let shown = show(input, Sink { theme: theme.as_ref(), format, out });
+            let shown = show(input, format, out);
             if out.is_mid_line && (is_for_reading || format == Format::Html) {
                 writeln!(out)?;
             }

@@ -2,6 +2,7 @@
 
 mod destination;
 mod input;
+mod kernel;
 mod listings;
 mod output;
 mod page;
@@ -39,6 +40,9 @@ struct Arguments {
 enum Command {
     /// Parse SIL or Accelerate, and print it from its tree
     Print(print::Print),
+    /// Manage the Jupyter kernel
+    #[command(subcommand)]
+    Kernel(kernel::Kernel),
     /// List the languages, with their aliases and file extensions
     #[command(long_flag = "list-languages")]
     Languages,
@@ -57,6 +61,7 @@ fn main() -> ExitCode {
         Some(Command::Languages) => listings::languages().map(succeeded),
         Some(Command::Themes) => listings::themes().map(succeeded),
         Some(Command::Print(print)) => print.run(),
+        Some(Command::Kernel(kernel)) => kernel.run().map(succeeded),
         None => arguments.show.run(),
     };
     outcome.unwrap_or_else(

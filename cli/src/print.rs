@@ -2,55 +2,66 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
-use irview::{Error, IrDisplay, View, accelerate::ast::Program, doc, sil};
+use anyhow::{Result, bail};
+use clap::Args;
+use irview::{
+    Error, IrDisplay, Language, View, accelerate::ast::Program, cells::ViewOptions, doc, sil,
+};
 
 use crate::{destination::Destination, input::Input};
 
 #[derive(Args)]
+#[command(mut_arg("lang", |lang| lang.help("sil or accelerate [default: accelerate for JSON, or else sil]")))]
 pub struct Print {
     /// SIL, or Accelerate as {"kind", "program"} JSON; `-` or none reads standard input
     file: Option<PathBuf>,
-
-    /// The language [default: accelerate for JSON, or else sil]
-    #[arg(short, long, value_name = "LANGUAGE", ignore_case = true)]
-    lang: Option<Model>,
 
     /// The line width, for Accelerate
     #[arg(short, long, value_name = "COLUMNS", default_value_t = 100)]
     width: usize,
 
     #[command(flatten)]
+    view: ViewOptions,
+
+    #[command(flatten)]
     destination: Destination,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Model {
-    Sil,
-    Accelerate,
-}
+type Printer = fn(&str, usize) -> Result<View, Error>;
 
 impl Print {
     pub fn run(self) -> Result<ExitCode> {
-        self.destination.show_each(&Input::all(self.file)?, |input, sink| {
-            let text = input.open()?.into_text()?;
-            let view =
-                print(&text, self.lang, self.width).map_err(|error| error.at(input.name()))?;
-            sink.theme.into_iter().fold(view, View::theme).write(sink.format, sink.out)
+        let print: Printer =
+            match self.view.lang.as_deref().map(|name| (name, Language::named(name))) {
+                None => print_either,
+                Some((_, Some(language))) if language.name() == "sil" => print_sil,
+                Some((_, Some(language))) if language.name() == "accelerate" => print_accelerate,
+                Some((name, _)) => {
+                    bail!("`print` has models of sil and accelerate, but none of `{name}`")
+                }
+            };
+        self.destination.show_each(&Input::all(self.file)?, |input, format, out| {
+            let view = print(&input.open()?.into_text()?, self.width);
+            let view = view.and_then(|view| view.check().map(|()| view));
+            self.view.style(view.map_err(|error| error.at(input.name()))?).write(format, out)
         })
     }
 }
 
-fn print(text: &str, model: Option<Model>, width: usize) -> Result<View, Error> {
-    let is_json = text.trim_start().starts_with('{');
-    let view = match model.unwrap_or(if is_json { Model::Accelerate } else { Model::Sil }) {
-        Model::Sil => text.parse::<sil::Module>()?.view(),
-        Model::Accelerate => {
-            let mut doc = Program::from_json(text)?.doc().width(width);
-            doc.put(doc::line());
-            doc.view()
-        }
-    };
-    view.check().map(|()| view)
+fn print_either(text: &str, width: usize) -> Result<View, Error> {
+    if text.trim_start().starts_with('{') {
+        print_accelerate(text, width)
+    } else {
+        print_sil(text, width)
+    }
+}
+
+fn print_sil(text: &str, _width: usize) -> Result<View, Error> {
+    Ok(text.parse::<sil::Module>()?.view())
+}
+
+fn print_accelerate(text: &str, width: usize) -> Result<View, Error> {
+    let mut doc = Program::from_json(text)?.doc().width(width);
+    doc.put(doc::line());
+    Ok(doc.view())
 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::Args;
-use irview::Source;
+use irview::cells::ViewOptions;
 
 use crate::{destination::Destination, input::Input};
 
@@ -14,9 +14,8 @@ pub struct Show {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// The language [default: from the file's name, or else its content]
-    #[arg(short, long, value_name = "LANGUAGE")]
-    lang: Option<String>,
+    #[command(flatten)]
+    view: ViewOptions,
 
     #[command(flatten)]
     destination: Destination,
@@ -24,9 +23,8 @@ pub struct Show {
 
 impl Show {
     pub fn run(self) -> Result<ExitCode> {
-        self.destination.show_each(&Input::all(self.files)?, |input, sink| {
-            let source = input.open()?.language(self.lang.as_deref().unwrap_or("auto"));
-            sink.theme.into_iter().try_fold(source, Source::theme)?.write(sink.format, sink.out)
+        self.destination.show_each(&Input::all(self.files)?, |input, format, out| {
+            self.view.apply(input.open()?)?.write(format, out)
         })
     }
 }

@@ -29,23 +29,14 @@ pub(crate) struct Grammar {
 
 /// How much text a grammar needs to see at once.
 #[derive(Clone, Copy)]
-enum Unit {
+pub(crate) enum Unit {
+    /// The grammar is built with `languages/common.js`.
     Line(Option<Enclosure>),
     Document,
 }
 
 impl Grammar {
-    /// A grammar built with `languages/common.js`.
-    pub fn for_lines(
-        language: tree_sitter::Language,
-        query: &str,
-        enclosure: Option<Enclosure>,
-    ) -> Result<Self, String> {
-        Ok(Self { unit: Unit::Line(enclosure), ..Self::for_documents(language, query)? })
-    }
-
-    /// Any grammar.
-    pub fn for_documents(language: tree_sitter::Language, query: &str) -> Result<Self, String> {
+    pub fn new(language: tree_sitter::Language, query: &str, unit: Unit) -> Result<Self, String> {
         let mut configuration = HighlightConfiguration::new(language, "", query, "", "")
             .map_err(|error| error.to_string())?;
         let (captures, scopes): (Vec<_>, _) = configuration
@@ -54,7 +45,7 @@ impl Grammar {
             .filter_map(|name| Some((name.to_string(), Scope::for_capture(name)?)))
             .unzip();
         configuration.configure(&captures);
-        Ok(Self { configuration, scopes, unit: Unit::Document })
+        Ok(Self { configuration, scopes, unit })
     }
 }
 

@@ -181,12 +181,16 @@ mod tests {
 
     use crate::{
         Language,
-        highlight::{Chunk, Highlighter, Scopes},
+        highlight::{Chunk, Highlighter, Scopes, Unit},
     };
 
     /// Bits of tokens from every language, dense in the digits and spaces that shapes cut.
     const LINES: &str = "((i|f|bf|x|bb|0x|e|E|M|_fp|T\\.int|loc |scope |label|[0-9]{1,4}| {1,3}\
                          |[-+%@$#!^:=.,;\"'<>()\\[\\]{}\\\\\n\té]){0,12}\n){1,8}";
+
+    fn is_by_line(language: &Language) -> bool {
+        language.grammar().is_some_and(|grammar| matches!(grammar.unit, Unit::Line(_)))
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig {
@@ -197,7 +201,7 @@ mod tests {
         #[test]
         fn shapes_change_no_span(text in LINES.prop_filter("one line each", |t| !t.contains("\"\"\""))) {
             let chunk = Chunk { text, offset: 0, is_overflow: false };
-            for language in Language::all().filter(|language| language.grammar().is_some()) {
+            for language in Language::all().filter(is_by_line) {
                 let mut highlighter = Highlighter::new(Scopes::Grammar(language.grammar()));
                 let spans = highlighter.highlight(&chunk).spans.iter();
                 let from_shapes: Vec<_> = spans.map(|span| (span.range(), span.scope)).collect();

@@ -3,6 +3,7 @@
 mod evcxr;
 mod fallback;
 mod journal;
+pub mod session;
 
 use std::{
     collections::BTreeSet,
@@ -18,7 +19,16 @@ use crate::{
 
 const THEME_VARIABLE: &str = "IRVIEW_THEME";
 
-/// Shows `view` now, in the form that suits where we are running.
+/// Shows `view` as an output of its own, if the host can do that.
+pub(crate) fn show_now(view: &View) {
+    let is_notebook = matches!(evcxr::Frontend::detect(), Some(evcxr::Frontend::Notebook));
+    if !is_notebook || session::send(view).is_none() {
+        show(view);
+    }
+}
+
+/// Shows `view` in the form that suits where we are running. In a notebook, that is as the
+/// cell's result.
 pub(crate) fn show(view: &View) {
     // A failure to write means that nobody is listening, and so there is nobody to tell.
     let _ = match evcxr::Frontend::detect() {

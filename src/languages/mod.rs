@@ -11,12 +11,17 @@ use std::{
 use tree_sitter_language::LanguageFn;
 
 pub(crate) use self::detect::Detector;
-use crate::{Error, highlight::Grammar};
+use crate::{
+    Error,
+    highlight::{Grammar, Unit},
+};
 
 mod accelerate;
 mod llvm;
 mod mlir;
 mod sil;
+#[cfg(feature = "source-languages")]
+mod source;
 mod tvmscript;
 
 static REGISTRY: &[&Definition] = &[
@@ -25,6 +30,12 @@ static REGISTRY: &[&Definition] = &[
     &sil::DEFINITION,
     &tvmscript::DEFINITION,
     &accelerate::DEFINITION,
+    #[cfg(feature = "source-languages")]
+    &source::C,
+    #[cfg(feature = "source-languages")]
+    &source::PYTHON,
+    #[cfg(feature = "source-languages")]
+    &source::RUST,
     &TEXT,
 ];
 
@@ -52,7 +63,7 @@ struct Definition {
 struct Syntax {
     parser: LanguageFn,
     query: &'static str,
-    enclosure: Option<Enclosure>,
+    unit: Unit,
     compiled: OnceLock<Grammar>,
 }
 
@@ -75,7 +86,7 @@ macro_rules! syntax {
             // SAFETY: tree-sitter generated this function, and build.rs compiles it.
             parser: unsafe { tree_sitter_language::LanguageFn::from_raw($symbol) },
             query: include_str!("highlights.scm"),
-            enclosure: $enclosure,
+            unit: $crate::highlight::Unit::Line($enclosure),
             compiled: std::sync::OnceLock::new(),
         };
         Some(&SYNTAX)
@@ -113,7 +124,7 @@ impl Language {
         grammar: impl Into<tree_sitter::Language>,
         query: &str,
     ) -> Result<Self, Error> {
-        let grammar = Grammar::for_documents(grammar.into(), query)
+        let grammar = Grammar::new(grammar.into(), query, Unit::Document)
             .map_err(|cause| Error::InvalidLanguage { language: name.into(), cause })?;
         Ok(Self(Kind::Custom { name: name.into(), grammar: grammar.into() }))
     }
@@ -183,7 +194,7 @@ impl Language {
             Kind::Custom { grammar, .. } => Some(grammar),
             Kind::BuiltIn(definition) => definition.syntax.map(|syntax| {
                 syntax.compiled.get_or_init(|| {
-                    Grammar::for_lines(syntax.parser.into(), syntax.query, syntax.enclosure)
+                    Grammar::new(syntax.parser.into(), syntax.query, syntax.unit)
                         .expect("the tests compile every built-in query")
                 })
             }),

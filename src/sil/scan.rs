@@ -77,7 +77,8 @@ impl<'a> Cursor<'a> {
                 b'/' if self.is_at_comment() => {
                     self.comment()?;
                     let after = self.at;
-                    match (self.is_at_line_end(), continues) {
+                    let is_last = self.is_at_line_end() || is_outside && self.byte() == b'}';
+                    match (is_last, continues) {
                         (true, true) => continue,
                         (true, false) => break,
                         (false, _) => self.at = after,

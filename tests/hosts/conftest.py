@@ -3,7 +3,6 @@
 import os
 
 import pytest
-from jupyter_client.manager import run_kernel
 from support import DEP, Kernel
 
 
@@ -19,7 +18,6 @@ def clean_environment(tmp_path_factory):
 @pytest.fixture(scope="module")
 def kernel():
     """Stock evcxr_jupyter, with irview loaded."""
-    with run_kernel(kernel_name="rust") as client:
-        kernel = Kernel(client)
+    with Kernel("rust") as kernel:
         kernel.run(DEP)
         yield kernel

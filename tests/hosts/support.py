@@ -1,8 +1,9 @@
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from bs4 import BeautifulSoup
+from jupyter_client.manager import start_new_kernel
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARIES = ROOT / "target/debug"
@@ -19,9 +20,29 @@ last"""
 
 @dataclass
 class Cell:
-    data: dict = field(default_factory=dict)
-    stdout: str = ""
-    stderr: str = ""
+    reply: dict
+    # Each is a message's content, with its type under "type".
+    outputs: list
+
+    def of_type(self, *types):
+        return [output for output in self.outputs if output["type"] in types]
+
+    def stream(self, name):
+        return "".join(out["text"] for out in self.of_type("stream") if out["name"] == name)
+
+    @property
+    def stdout(self):
+        return self.stream("stdout")
+
+    @property
+    def stderr(self):
+        return self.stream("stderr")
+
+    @property
+    def data(self):
+        """The cell's result."""
+        [result] = self.of_type("execute_result") or [{"data": {}}]
+        return result["data"]
 
     @property
     def html(self):
@@ -33,27 +54,45 @@ class Cell:
 
     @property
     def listings(self):
-        """The visible text of each display."""
+        """The visible text of each display in the result."""
         return [pre.get_text() for pre in BeautifulSoup(self.html, "html.parser").find_all("pre")]
+
+    @property
+    def transcript(self):
+        """The type and the plain text of each output."""
+        shown = self.of_type("stream", "display_data", "execute_result")
+        return [(out["type"], out.get("text") or out["data"]["text/plain"]) for out in shown]
 
 
 class Kernel:
-    def __init__(self, client):
-        self.client = client
+    def __init__(self, name, **options):
+        self.manager, self.client = start_new_kernel(kernel_name=name, **options)
 
-    def run(self, code):
-        cell, errors = Cell(), []
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.client.stop_channels()
+        self.manager.shutdown_kernel()
+
+    def attempt(self, code, on_output=lambda _: None, **options):
+        outputs = []
 
         def collect(message):
-            content = message["content"]
-            if message["msg_type"] == "stream":
-                setattr(cell, content["name"], getattr(cell, content["name"]) + content["text"])
-            elif message["msg_type"] == "execute_result":
-                assert not cell.data
-                cell.data = content["data"]
-            elif message["msg_type"] == "error":
-                errors.extend(content["traceback"])
+            outputs.append(message["content"] | {"type": message["msg_type"]})
+            on_output(outputs[-1])
 
-        reply = self.client.execute_interactive(code, output_hook=collect, timeout=900)
-        assert reply["content"]["status"] == "ok", "\n".join(errors)
+        reply = self.client.execute_interactive(code, output_hook=collect, timeout=900, **options)
+        return Cell(reply["content"], outputs)
+
+    def run(self, code, **options):
+        cell = self.attempt(code, **options)
+        assert cell.reply["status"] == "ok", cell.outputs
         return cell
+
+    def error(self, code, **options):
+        """The message of a cell that must fail, and say so both in its output and in its reply."""
+        cell = self.attempt(code, **options)
+        assert cell.reply["status"] == "error" and cell.reply["ename"] and cell.reply["traceback"]
+        assert cell.of_type("error")[0]["evalue"] == cell.reply["evalue"]
+        return cell.reply["evalue"]

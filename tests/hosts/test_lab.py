@@ -14,10 +14,11 @@ import time
 import nbformat
 import pytest
 from playwright.sync_api import sync_playwright
-from support import ROOT
+from support import DEP, ROOT
 
 SAMPLES = {path.suffix[1:]: path.read_text() for path in sorted(ROOT.glob("tests/samples/*"))}
 AWKWARD = "\n$a$ \\(b\\) <img src=x onerror=alert(1)> &amp;\té " + "long " * 200
+KERNELSPEC = {"name": "irview", "display_name": "irview"}
 CHOSEN = {"light": "rgb(255, 255, 255)", "dark": "rgb(30, 30, 30)", "ansi": "rgb(30, 30, 30)"}
 
 # For each listing: its text, its layout, and each colour with the background that it lies on.
@@ -50,7 +51,7 @@ def contrast(a, b):
 
 @pytest.fixture(scope="module")
 def lab(kernel, tmp_path_factory):
-    """A URL for each notebook. Both hold the kernel's output, and only one is signed."""
+    """A URL for each notebook. Two hold stock evcxr's output, and only one of those is signed."""
     home = tmp_path_factory.mktemp("lab")
     views = [f'irview::code("{name}", r###"{text}"###)' for name, text in SAMPLES.items()]
     views.append(f'irview::code("sil", r#"{AWKWARD}"#)')
@@ -61,7 +62,13 @@ def lab(kernel, tmp_path_factory):
     for name in ["trusted", "untrusted"]:
         output = nbformat.v4.new_output("display_data", data)
         cell = nbformat.v4.new_code_cell(f"// {name}", outputs=[output])
-        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), home / f"{name}.ipynb")
+        notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": KERNELSPEC})
+        nbformat.write(notebook, home / f"{name}.ipynb")
+
+    live = nbformat.read(ROOT / "notebooks/compilers.ipynb", as_version=4)
+    for cell in live.cells:
+        cell.source = DEP if cell.source.startswith(":dep") else cell.source
+    nbformat.write(live, home / "compilers.ipynb")
 
     folders = ["JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"]
     env = os.environ | {name: str(home / name) for name in folders}
@@ -81,7 +88,7 @@ def lab(kernel, tmp_path_factory):
         "--ip=127.0.0.1",
         "--LabApp.extension_manager=readonly",
     ]
-    options += [f"--IdentityProvider.token={token}", "--LabApp.notebook_starts_kernel=False"]
+    options += [f"--IdentityProvider.token={token}"]
     with subprocess.Popen(["jupyter", "lab", *options], cwd=home, env=env) as server:
         try:
             deadline = time.monotonic() + 120
@@ -136,3 +143,18 @@ def test_output_is_legible_and_whole(lab, browser, trust, scheme):
     assert [listing["background"] for listing in chosen] == list(CHOSEN.values())
     for listing in chosen:
         assert min(contrast(color, listing["background"]) for color in listing["colors"]) >= 4
+
+
+def test_a_c_function_goes_through_clang_and_opt(lab, browser):
+    page = browser.new_page(viewport={"width": 1300, "height": 4000})
+    page.goto(lab("compilers"))
+    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.get_by_text("loads: 6 before, 0 after").wait_for(timeout=600_000)
+    listings = page.eval_on_selector_all("pre.irview", MEASURE)
+    page.screenshot(path=ROOT / "target/screenshots/compilers.png")
+
+    assert len(listings) == 5 and all(len(set(listing["colors"])) >= 5 for listing in listings)
+    assert "alloca" in listings[0]["text"] and "alloca" not in listings[1]["text"]

@@ -13,8 +13,17 @@ fn samples() {
 #[test]
 fn every_language_has_a_sample() {
     let names: Vec<_> = Language::all().map(|language| language.name().to_owned()).collect();
-    let sampled: Vec<_> = SAMPLES.iter().map(|(name, _)| *name).chain(["text"]).collect();
+    let sampled: Vec<_> =
+        SAMPLES.iter().map(|(name, _)| *name).chain(["c", "python", "rust", "text"]).collect();
     assert_eq!(names, sampled);
+}
+
+#[test]
+fn source_languages_use_their_published_grammars() {
+    for language in ["c", "python", "rust"] {
+        let scopes = annotate(&code(language, "return \"a\";"));
+        assert!(scopes.starts_with("‹keyword return› ‹string \"a\"›"), "{scopes}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod accelerate;
 mod detection;
 mod doc;
 mod files;
+mod headers;
 mod highlighting;
 mod output;
 mod properties;

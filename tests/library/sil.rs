@@ -84,9 +84,14 @@ fn a_large_module_parses_as_its_parts_do() {
 
 #[test]
 fn odd_spaces_and_comments_print_stably() {
-    for text in
-        ["\x0c", "\n\u{feff}x", "x\r\r\ny", "sil @f : $@a \u{2003}", "sil @f : $T /**/ {\n br x\n}"]
-    {
+    for text in [
+        "\x0c",
+        "\n\u{feff}x",
+        "x\r\r\ny",
+        "sil @f : $T { x /**/ }",
+        "sil @f : $@a \u{2003}",
+        "sil @f : $T /**/ {\n br x\n}",
+    ] {
         assert_eq!(reprint(&reprint(text)), reprint(text), "{text:?}");
     }
     assert_eq!(reprint("(%0) = tuple ()\n() = tuple ()\n"), "(%0) = tuple ()\n() = tuple ()\n");

@@ -1,0 +1,57 @@
+//! Tab in an IR cell.
+
+use std::{collections::BTreeSet, fs, path::Path};
+
+use irview::cells::Header;
+use serde_json::{Value, json};
+
+use super::IrCells;
+use crate::{processes::programs_on_path, wire::Message};
+
+impl IrCells {
+    pub fn complete(&self, request: &Message) -> Value {
+        // The protocol counts characters.
+        let cursor = request.content["cursor_pos"].as_u64().unwrap_or(u64::MAX) as usize;
+        let typed: String = request.text("code").chars().take(cursor).collect();
+        let after_sigil = typed.trim_start().strip_prefix("%%").unwrap_or_default();
+        let word = after_sigil.rsplit([' ', '\t', '\n', '|']).next().unwrap_or_default();
+        let earlier = &after_sigil[..after_sigil.len() - word.len()];
+
+        let candidates = match (earlier.split_once('\n'), earlier.rsplit_once('|')) {
+            (Some((_, body)), _) if body.trim().is_empty() => {
+                self.results.keys().cloned().collect()
+            }
+            (Some(_), _) => Vec::new(),
+            (_, Some((_, stage))) if stage.trim().is_empty() => {
+                programs_on_path().map(|(name, _)| name).collect()
+            }
+            (_, Some(_)) => paths(word),
+            _ if earlier.trim_end().ends_with("--file") => paths(word),
+            _ => Header::next_words(earlier),
+        };
+        let matches: BTreeSet<_> =
+            candidates.into_iter().filter(|candidate| candidate.starts_with(word)).collect();
+        let end = typed.chars().count();
+        json!({
+            "status": "ok",
+            "matches": matches,
+            "cursor_start": end - word.chars().count(),
+            "cursor_end": end,
+            "metadata": {},
+        })
+    }
+}
+
+/// What is in the folder that `partial` has got to.
+fn paths(partial: &str) -> Vec<String> {
+    let folder = &partial[..partial.rfind('/').map_or(0, |slash| slash + 1)];
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let path = |entry: fs::DirEntry| {
+        format!(
+            "{folder}{}{}",
+            entry.file_name().display(),
+            if entry.path().is_dir() { "/" } else { "" }
+        )
+    };
+    entries.map(path).collect()
+}

@@ -1,0 +1,95 @@
+//! IR cells: a header, and a body to show or to send through tools.
+
+mod completion;
+mod tools;
+
+use std::{collections::BTreeMap, io::Cursor, path::PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use irview::{
+    Source, View,
+    cells::{Header, did_you_mean, near_names},
+    session,
+};
+use serde_json::{Value, json};
+
+use crate::outputs::{self, Outputs};
+
+/// The body that stands for the last result.
+const PREVIOUS: &str = "_";
+
+pub struct IrCells {
+    /// The named results, and the last one.
+    results: BTreeMap<String, View>,
+    /// Where Rust cells find the named ones.
+    folder: PathBuf,
+}
+
+impl IrCells {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { results: BTreeMap::new(), folder }
+    }
+
+    pub async fn run(&mut self, line: &str, body: &str, outputs: &mut Outputs<'_>) -> Result<()> {
+        if line.split_whitespace().skip(1).eq(["--help"]) {
+            outputs.stream("stdout", &Header::help()).await;
+            return Ok(());
+        }
+        let header = Header::from_line(line)?;
+        let mut text = self.input(&header, body)?.into_bytes();
+        let mut language = Some(header.language.clone());
+
+        let stages = tools::stages(&header);
+        for stage in &stages {
+            text = tools::run(stage, text, outputs).await?;
+            language = None;
+        }
+        if text.is_empty() && !stages.is_empty() {
+            return Ok(());
+        }
+
+        let origin = stages
+            .last()
+            .map_or("the cell".into(), |stage| format!("the output of `{}`", stage.program));
+        let source =
+            language.into_iter().fold(Source::new(&origin, Cursor::new(text)), Source::language);
+        let source = header.view.apply(source)?;
+        // A large file takes a while, and heartbeats and interrupts must still be answered.
+        let render = move || {
+            let view = source.into_view();
+            view.check().map(|()| (view.to_bundle(), view))
+        };
+        let (bundle, view) = tokio::task::spawn_blocking(render).await??;
+
+        if let Some(name) = header.name {
+            session::save(&self.folder, &name, &view).context("the result could not be kept")?;
+            self.results.insert(name, view.clone());
+        }
+        self.results.insert(PREVIOUS.into(), view);
+        outputs.result(outputs::data(bundle)).await;
+        Ok(())
+    }
+
+    /// The file, the earlier result or the text that a cell starts from.
+    fn input(&self, header: &Header, body: &str) -> Result<String> {
+        let word = body.trim();
+        if let Some(path) = &header.file {
+            ensure!(word.is_empty(), "a cell takes a body or --file, not both");
+            return Ok(Source::open(path)?.into_text()?);
+        }
+        if let Some(result) = self.results.get(word) {
+            return Ok(result.to_string());
+        }
+        ensure!(word != PREVIOUS, "`_` is the previous IR cell's result, and there is none yet");
+        if session::is_name(word)
+            && let Some(hint) = did_you_mean(&near_names(word, self.results.keys()))
+        {
+            bail!("no result is named `{word}`; {hint}");
+        }
+        Ok(body.into())
+    }
+}
+
+pub fn inspect() -> Value {
+    json!({ "status": "ok", "found": true, "data": { "text/plain": Header::help() }, "metadata": {} })
+}

@@ -1,0 +1,49 @@
+//! Tells Jupyter how to start the kernel.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+/// The place of the kernelspec named `irview`.
+pub struct Kernelspec {
+    pub folder: PathBuf,
+}
+
+impl Kernelspec {
+    /// The one under `prefix`, or else the user's.
+    pub fn locate(prefix: Option<&Path>) -> Result<Self> {
+        let data = match (prefix, env::var_os("JUPYTER_DATA_DIR")) {
+            (Some(prefix), _) => prefix.join("share/jupyter"),
+            (None, Some(data)) => data.into(),
+            (None, None) => jupyter_zmq_client::user_data_dir()?,
+        };
+        Ok(Self { folder: data.join("kernels/irview") })
+    }
+
+    /// Has Jupyter run `program` with `arguments`, and then the connection file.
+    pub fn install(&self, program: &Path, arguments: &[&str]) -> Result<()> {
+        let program = program.to_str().context("the path of irview is not UTF-8")?;
+        let spec = json!({
+            "argv": ([&[program], arguments, &["{connection_file}"]].concat()),
+            "display_name": "Rust and IR (irview)",
+            "language": "rust",
+            "interrupt_mode": "message",
+        });
+        let write = || {
+            let draft = self.folder.join("kernel.json.draft");
+            fs::create_dir_all(&self.folder)?;
+            fs::write(&draft, format!("{spec:#}\n"))?;
+            fs::rename(draft, self.folder.join("kernel.json"))
+        };
+        write().with_context(|| self.folder.display().to_string())
+    }
+
+    pub fn uninstall(&self) -> Result<()> {
+        ensure!(self.folder.is_dir(), "the kernel is not installed in {}", self.folder.display());
+        fs::remove_dir_all(&self.folder).with_context(|| self.folder.display().to_string())
+    }
+}

@@ -1,0 +1,106 @@
+//! Rust cells, which evcxr runs. It starts at the first one, so IR cells never wait for it.
+
+mod evcxr;
+mod relay;
+mod toolchain;
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+use self::evcxr::{Evcxr, Sockets};
+use crate::{
+    frontend::Frontend,
+    outputs::{Failure, Outputs},
+    wire::Message,
+    workspace::Workspace,
+};
+
+const RESTARTED: &str =
+    "irview: evcxr had stopped, and was started again without your variables and dependencies.\n";
+
+pub struct RustCells<'w> {
+    workspace: &'w Workspace,
+    evcxr: Option<Evcxr>,
+    sockets: Option<Sockets>,
+    /// Whether evcxr has died between cells, and no cell has said so yet.
+    was_lost: bool,
+}
+
+impl<'w> RustCells<'w> {
+    pub fn new(workspace: &'w Workspace) -> Self {
+        Self { workspace, evcxr: None, sockets: None, was_lost: false }
+    }
+
+    /// After a restart, gets evcxr going while the user reaches for the first cell.
+    pub async fn warm_up(&mut self) {
+        if self.workspace.has_built() {
+            self.evcxr = Evcxr::spawn(self.workspace).await.ok();
+        }
+    }
+
+    /// Runs a cell. A failure is one that evcxr reported, and is already shown.
+    pub async fn run(
+        &mut self,
+        request: &Message,
+        frontend: &mut Frontend,
+        outputs: &mut Outputs<'_>,
+    ) -> Result<Option<Failure>> {
+        self.start(frontend).await?;
+        if std::mem::take(&mut self.was_lost) {
+            outputs.stream("stderr", RESTARTED).await;
+        }
+        Ok(self.exchange(request, frontend, outputs).await?.failure())
+    }
+
+    /// Gets evcxr's reply to a request that has no outputs.
+    pub async fn ask(&mut self, request: &Message, frontend: &mut Frontend) -> Value {
+        let mut outputs = Outputs::new(frontend.iopub.clone(), request, 0);
+        let answer = async {
+            self.start(frontend).await?;
+            self.exchange(request, frontend, &mut outputs).await
+        };
+        let mut reply = match answer.await {
+            Ok(answer) => answer.reply,
+            Err(error) => {
+                json!({ "status": "error", "ename": "Error", "evalue": format!("{error:#}") })
+            }
+        };
+        if reply["status"] == "error" {
+            reply["traceback"] = json!([]);
+        }
+        reply
+    }
+
+    async fn start(&mut self, frontend: &mut Frontend) -> Result<()> {
+        if self.evcxr.take_if(|evcxr| !evcxr.is_alive()).is_some() {
+            self.was_lost = self.sockets.take().is_some();
+        }
+        let evcxr = match &mut self.evcxr {
+            Some(evcxr) => evcxr,
+            none => none.insert(Evcxr::spawn(self.workspace).await?),
+        };
+        if self.sockets.is_none() {
+            self.sockets = tokio::select! {
+                sockets = evcxr.connect() => Some(sockets?),
+                _ = frontend.interrupts.changed() => bail!("interrupted"),
+            };
+        }
+        Ok(())
+    }
+
+    async fn exchange(
+        &mut self,
+        request: &Message,
+        frontend: &mut Frontend,
+        outputs: &mut Outputs<'_>,
+    ) -> Result<relay::Answer> {
+        let (Some(evcxr), Some(sockets)) = (&mut self.evcxr, &mut self.sockets) else {
+            unreachable!("`start` comes first")
+        };
+        let answer = relay::exchange(evcxr, sockets, request, frontend, outputs).await;
+        if answer.is_err() {
+            (self.evcxr, self.sockets) = (None, None);
+        }
+        answer
+    }
+}

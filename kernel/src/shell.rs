@@ -1,0 +1,102 @@
+//! Takes requests one at a time, and gives each to the IR side or the Rust side.
+
+use anyhow::Result;
+use irview::cells::Header;
+use serde_json::{Value, json};
+
+use crate::{
+    frontend::{Frontend, answer_at_once},
+    ir::{self, IrCells},
+    outputs::{Failure, Outputs},
+    rust::RustCells,
+    wire::Message,
+    workspace::Workspace,
+};
+
+pub struct Shell<'w> {
+    frontend: Frontend,
+    ir: IrCells,
+    rust: RustCells<'w>,
+    execution_count: u64,
+    /// How many of the next requests were already queued when a cell failed.
+    queued_behind_failure: usize,
+}
+
+impl<'w> Shell<'w> {
+    pub fn new(frontend: Frontend, workspace: &'w Workspace) -> Self {
+        let (ir, rust) = (IrCells::new(workspace.results()), RustCells::new(workspace));
+        Self { frontend, ir, rust, execution_count: 0, queued_behind_failure: 0 }
+    }
+
+    pub async fn serve(mut self) -> Result<()> {
+        self.rust.warm_up().await;
+        while let Some(request) = self.frontend.shell.incoming.recv().await {
+            self.frontend.interrupts.mark_unchanged();
+            self.frontend.iopub.status("busy", Some(&request));
+            if let Some(content) = self.answer(&request).await {
+                self.frontend.shell.send(request.reply(content)).await;
+            }
+            self.frontend.iopub.status("idle", Some(&request));
+            if request.kind() == "shutdown_request" {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn answer(&mut self, request: &Message) -> Option<Value> {
+        let is_aborted = self.queued_behind_failure > 0;
+        self.queued_behind_failure -= usize::from(is_aborted);
+        let is_ir = Header::split(request.text("code")).is_some();
+        match request.kind() {
+            "execute_request" if is_aborted => {
+                Some(json!({ "status": "aborted", "execution_count": self.execution_count }))
+            }
+            "execute_request" => Some(self.execute(request).await),
+            "complete_request" if is_ir => Some(self.ir.complete(request)),
+            "inspect_request" if is_ir => Some(ir::inspect()),
+            "complete_request" | "inspect_request" => {
+                Some(self.rust.ask(request, &mut self.frontend).await)
+            }
+            "comm_open" => {
+                let content = json!({ "comm_id": request.text("comm_id"), "data": {} });
+                self.frontend.iopub.publish("comm_close", content, Some(request));
+                None
+            }
+            _ => answer_at_once(request),
+        }
+    }
+
+    async fn execute(&mut self, request: &Message) -> Value {
+        let is_silent = request.flag("silent", false);
+        self.execution_count += u64::from(!is_silent && request.flag("store_history", true));
+        let (code, count) = (request.text("code"), self.execution_count);
+        let mut outputs = Outputs::new(self.frontend.iopub.clone(), request, count);
+        outputs.send("execute_input", json!({ "code": code, "execution_count": count })).await;
+
+        let outcome = match Header::split(code) {
+            Some((header, body)) => tokio::select! {
+                outcome = self.ir.run(header, body, &mut outputs) => outcome.map(|()| None),
+                _ = self.frontend.interrupts.changed() => Err(anyhow::anyhow!("interrupted")),
+            },
+            // Front ends send empty cells to learn the count, which is no reason to start evcxr.
+            None if code.trim().is_empty() => Ok(None),
+            None => self.rust.run(request, &mut self.frontend, &mut outputs).await,
+        };
+        let failure = match outcome {
+            Ok(failure) => failure,
+            Err(error) => Some(outputs.fail(error).await),
+        };
+        outputs.flush().await;
+
+        let Some(Failure(mut reply)) = failure else {
+            return json!({ "status": "ok", "execution_count": count, "user_expressions": {}, "payload": [] });
+        };
+        if !is_silent && request.flag("stop_on_error", true) {
+            self.queued_behind_failure = self.frontend.shell.incoming.len();
+        }
+        reply["status"] = "error".into();
+        reply["execution_count"] = count.into();
+        reply
+    }
+}

@@ -1,0 +1,35 @@
+//! The options that choose how IR is shown, and the headers of IR cells. They are parsed here
+//! once, for the command and for the kernel.
+
+mod header;
+
+use clap::Args;
+
+pub use self::header::{Emit, Header, Stage};
+pub use crate::error::{did_you_mean, near_names};
+use crate::{Error, Source, View};
+
+/// The options of the command that a cell's header takes too.
+#[derive(Args, Clone, Debug, Default)]
+pub struct ViewOptions {
+    /// The language to show the text as [default: detected]
+    #[arg(short, long, value_name = "LANGUAGE")]
+    pub lang: Option<String>,
+
+    /// A theme's name, or a theme file [default: $IRVIEW_THEME, or one that suits the output]
+    #[arg(short, long)]
+    pub theme: Option<String>,
+}
+
+impl ViewOptions {
+    /// Applies the options to text that is still to be read.
+    pub fn apply<'a>(&self, source: Source<'a>) -> Result<Source<'a>, Error> {
+        let source = self.lang.iter().fold(source, Source::language);
+        self.theme.iter().try_fold(source, Source::theme)
+    }
+
+    /// Applies the options other than the language to a view.
+    pub fn style(&self, view: View) -> View {
+        self.theme.iter().fold(view, View::theme)
+    }
+}

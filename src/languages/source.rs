@@ -1,0 +1,33 @@
+//! Source languages, with their published grammars. They are never detected from content.
+
+use std::sync::OnceLock;
+
+use super::{Definition, Syntax, detect::NONE};
+use crate::highlight::Unit;
+
+macro_rules! published {
+    ($static:ident: $name:literal, $title:literal, $aliases:expr, $extensions:expr, $grammar:ident::$query:ident) => {
+        pub(super) static $static: Definition = Definition {
+            name: $name,
+            title: $title,
+            aliases: &$aliases,
+            extensions: &$extensions,
+            evidence: |_| NONE,
+            syntax: {
+                static SYNTAX: Syntax = Syntax {
+                    parser: $grammar::LANGUAGE,
+                    query: $grammar::$query,
+                    unit: Unit::Document,
+                    compiled: OnceLock::new(),
+                };
+                Some(&SYNTAX)
+            },
+        };
+    };
+}
+
+// C's grammar is close enough for the few lines of C++ that go to a compiler in a cell.
+published!(C: "c", "C", ["cpp", "c++", "cuda"], ["c", "h"], tree_sitter_c::HIGHLIGHT_QUERY);
+// `.py` goes to TVMScript, whose grammar reads other Python well too.
+published!(PYTHON: "python", "Python", [], [], tree_sitter_python::HIGHLIGHTS_QUERY);
+published!(RUST: "rust", "Rust", [], ["rs"], tree_sitter_rust::HIGHLIGHTS_QUERY);

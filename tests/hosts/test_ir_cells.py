@@ -1,0 +1,106 @@
+"""IR cells, with the real clang, opt, mlir-opt and rustc."""
+
+import os
+import shutil
+
+import psutil
+import pytest
+from support import PROTOCOL, Kernel
+
+C = "int twice(int x) { return x + x; }"
+CLANG = "clang -S -emit-llvm -Xclang -disable-O0-optnone -x c - -o -"
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    with Kernel("irview") as kernel:
+        yield kernel
+        assert psutil.Process(kernel.manager.provisioner.pid).children() == []
+
+
+def completions(kernel, code):
+    reply = kernel.client.complete(code, reply=True, timeout=60)["content"]
+    return [code[: reply["cursor_start"]] + match for match in reply["matches"]]
+
+
+@pytest.mark.parametrize("language", ["llvm", "mlir", "sil", "tvmscript", "c", "rust", "python"])
+def test_a_body_is_shown_in_its_language(kernel, language):
+    body = f"return <b> $1$\n{PROTOCOL}"
+    cell = kernel.run(f"%%{language} --theme dark\n{body}")
+    assert cell.listings == [body] and cell.text == body
+    assert '<b style="color:#c586c0">return</b>' in cell.html
+
+
+def test_a_file_stands_for_the_body(kernel, tmp_path):
+    path = tmp_path / "a b.txt"
+    path.write_text("ret void\r\n", encoding="utf-16")
+    assert kernel.run(f"%%llvm --file '{path}'").listings == ["ret void\n"]
+    assert "not both" in kernel.error(f"%%llvm --file '{path}'\nret void")
+    assert kernel.error("%%llvm --file gone.ll").startswith("gone.ll: No such file")
+
+
+def test_stages_chain_and_results_are_reused(kernel):
+    first = kernel.run(f"%%c --name unoptimised | {CLANG}\n{C}")
+    assert "alloca" in first.text and '#009200">define' in first.html
+    assert "alloca" not in kernel.run("%%llvm | opt -passes=mem2reg | opt -S\n_").text
+    assert "shl nsw" in kernel.run("%%llvm | opt -O2 -S\nunoptimised\n").text
+    assert "did you mean `unoptimised`" in kernel.error("%%llvm\nunoptimized")
+    assert "llvm-dis" in kernel.error("%%llvm | opt\nunoptimised")
+
+
+def test_mlir_opt_and_a_versioned_name(kernel):
+    tool = os.path.realpath(shutil.which("mlir-opt"))
+    cell = kernel.run(f"%%mlir | {tool} --mlir-print-op-generic\nfunc.func private @f()")
+    assert '#009200">"func.func"' in cell.html
+
+
+@pytest.mark.parametrize(
+    "emit, expected", [("mir", "fn twice("), ("llvm", "shl i32"), ("asm", "twice")]
+)
+def test_rustc(kernel, emit, expected):
+    cell = kernel.run(f"%%rust --emit {emit} -O\npub fn twice(x: u32) -> u32 {{ x + x }}")
+    assert expected in cell.text
+
+
+def test_there_is_no_shell(kernel):
+    assert kernel.run("%%text | echo $HOME * > out; 'a|b'").text == "$HOME * > out; a|b\n"
+
+
+def test_warnings_do_not_hide_the_output(kernel):
+    cell = kernel.run(f"%%c | {CLANG}\nint f(void) {{ }}")
+    assert "warning:" in cell.stderr and "define" in cell.text
+
+
+def test_a_tool_that_fails_or_is_missing(kernel):
+    cell = kernel.attempt("%%llvm | opt -S\nnonsense here")
+    assert "expected top-level entity" in cell.stderr
+    assert cell.reply["evalue"] == "`opt` failed, with exit status: 1"
+    assert "did you mean `clang`" in kernel.error("%%c | clnag\n")
+    assert "did you mean `llvm`" in kernel.error("%%lvm\n")
+    assert "did you mean `dark`" in kernel.error("%%llvm --theme drak\n")
+
+
+def test_a_hung_tool_is_interrupted_with_all_that_it_started(kernel):
+    started = []
+
+    def interrupt(output):
+        if output["type"] == "stream":
+            started.extend(psutil.Process(kernel.manager.provisioner.pid).children(recursive=True))
+            kernel.manager.interrupt_kernel()
+
+    code = "%%text | sh -c 'sleep 600 & echo hung >&2; wait'\n" + "x" * 1_000_000
+    assert kernel.error(code, on_output=interrupt) == "interrupted"
+    psutil.wait_procs(started, timeout=0.5)
+    assert len(started) == 3
+    assert all(not each.is_running() or each.status() == "zombie" for each in started)
+    assert kernel.run("%%llvm\nret void").text == "ret void"
+
+
+def test_headers_complete(kernel):
+    assert completions(kernel, "%%ml") == ["%%mlir"]
+    assert completions(kernel, "%%llvm --th") == ["%%llvm --theme"]
+    assert completions(kernel, "%%llvm --name é --theme mono")[0].endswith("é --theme monokai")
+    assert completions(kernel, "%%rust --emit m") == ["%%rust --emit mir"]
+    assert "%%mlir |mlir-opt" in completions(kernel, "%%mlir |mlir-o")
+    assert completions(kernel, "%%llvm --file tests/sam") == ["%%llvm --file tests/samples/"]
+    assert "--file" in kernel.run("%%llvm --help").stdout
