@@ -57,14 +57,16 @@ pub fn kernel(corpus: &Corpus) -> Result<()> {
     let [_, _, _] = time_cells("irview", 0, &[dep, view], cache)?;
     let [_, our_dep, _] = time_cells("irview", 0, &[dep, view], cache)?;
     let [our_launch, first_ir] = time_cells("irview", 0, &[ir_cell], cache)?;
-    let [_, _, stock_view, stock_sum] = time_cells("rust", 30, &[dep, view, "1 + 1"], cache)?;
-    let [_, _, our_ir, our_sum] = time_cells("irview", 30, &[dep, ir_cell, "1 + 1"], cache)?;
+    let [_, stock_sum, _, stock_view] = time_cells("rust", 30, &["1 + 1", dep, view], cache)?;
+    let [_, our_sum, ready_dep, our_ir] =
+        time_cells("irview", 30, &["1 + 1", dep, ir_cell], cache)?;
 
     table("Kernels, in s", "Wait | evcxr_jupyter | irview | Ratio");
     for (wait, theirs, ours) in [
         ("Launch to the first IR", launch + stock_dep + first_view, our_launch + first_ir),
         ("One more display of IR", stock_view, our_ir),
-        ("`:dep` after a restart, with evcxr's own start for irview", stock_dep, our_dep),
+        ("`:dep` after a restart, once evcxr is up", stock_dep, ready_dep),
+        ("The same, counted from the launch", launch + stock_dep, our_launch + our_dep),
         ("A Rust cell", stock_sum, our_sum),
     ] {
         println!("| {wait} | {theirs:.3} | {ours:.3} | {:.2} |", theirs / ours);

@@ -89,8 +89,9 @@ def test_errors_panics_and_commands(kernel):
 def test_completion_and_inspection(kernel):
     reply = kernel.client.complete("irview::cpr", reply=True, timeout=600)["content"]
     assert any(match.startswith("cprint") for match in reply["matches"])
-    reply = kernel.client.inspect("irview::cprint", 10, reply=True, timeout=600)["content"]
-    assert reply["found"]
+    kernel.run("fn triple(x: u8) -> u8 { 3 * x }")
+    reply = kernel.client.inspect("triple(1)", 3, reply=True, timeout=600)["content"]
+    assert "fn triple" in reply["data"]["text/plain"]
 
 
 def test_input_prompts(kernel):
