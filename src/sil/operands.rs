@@ -134,8 +134,9 @@ impl Print for DeclRef {
             self.level.as_ref().map(|level| level as _),
             self.is_foreign.then_some(&"foreign"),
         ];
-        let parts = parts.iter().flatten();
-        let suffix = (parts.clone().next().map(|_| "!"), join(parts.map(|part| *part), "."));
+        let parts = parts.iter().flatten().enumerate();
+        let suffix =
+            join(parts.map(|(index, part)| (if index == 0 { "!" } else { "." }, part)), "");
         token(Scope::Property, ("#", path, suffix)).print(doc);
     }
 }

@@ -59,7 +59,8 @@ impl Theme {
     }
 
     /// The theme in a file if `choice` looks like a path, or else the built-in one of that name.
-    pub fn load(choice: &str) -> Result<Self, Error> {
+    pub fn load(choice: impl AsRef<str>) -> Result<Self, Error> {
+        let choice = choice.as_ref();
         if choice.contains(['.', '/', '\\']) {
             Self::from_file(choice)
         } else {
@@ -119,5 +120,5 @@ macro_rules! into_theme {
 into_theme!(Theme => Ok);
 into_theme!(&Theme => |theme: &Theme| Ok(theme.clone()));
 into_theme!(Result<Theme, Error> => std::convert::identity);
-into_theme!(&str, &&str, &String, String => |choice: Self| Theme::load(&choice[..]));
+into_theme!(&str, &&str, &String, String => Theme::load);
 into_theme!(&Path, &std::path::PathBuf, std::path::PathBuf => Theme::from_file);
