@@ -89,11 +89,13 @@ need_evcxr() {
     export JUPYTER_PATH=$prefix/jupyter${JUPYTER_PATH:+:$JUPYTER_PATH}
 }
 
-# need_kernel: builds irview from this checkout, and puts its kernel where Jupyter looks.
+# need_kernel: builds irview from this checkout as $irview, and puts its kernel where Jupyter looks.
 need_kernel() {
     local prefix=$root/target/jupyter
     say "Building irview"
-    cargo run --locked --release --manifest-path "$root/Cargo.toml" --package irview-cli -- \
-        kernel install --prefix "$prefix"
+    cargo build --locked --release --manifest-path "$root/Cargo.toml" --target-dir "$root/target" \
+        --package irview-cli
+    irview=$root/target/release/irview
+    "$irview" kernel install --prefix "$prefix"
     export JUPYTER_PATH=$prefix/share/jupyter${JUPYTER_PATH:+:$JUPYTER_PATH}
 }

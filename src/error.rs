@@ -46,6 +46,9 @@ pub enum Error {
     /// No IR cell has kept a result under this name.
     #[error("no cell has kept a result named `{0}`; that takes `--name` on irview's kernel")]
     UnknownResult(String),
+    /// JSON is not a notebook that we can read.
+    #[error("{0}")]
+    InvalidNotebook(&'static str),
     /// The input is not text.
     #[error("{0}")]
     Binary(&'static str),
@@ -80,7 +83,23 @@ impl Error {
         Self::Write(error.into())
     }
 
-    #[cfg(any(feature = "sil", all(feature = "accelerate", feature = "serde")))]
+    #[cfg(any(feature = "export", all(feature = "accelerate", feature = "serde")))]
+    pub(crate) fn json(text: &str, error: &serde_json::Error) -> Self {
+        let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let message = error.to_string();
+        Self::syntax(
+            text,
+            offset,
+            message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause),
+        )
+    }
+
+    #[cfg(any(
+        feature = "export",
+        feature = "sil",
+        all(feature = "accelerate", feature = "serde")
+    ))]
     pub(crate) fn syntax(text: &str, offset: usize, message: impl ToString) -> Self {
         use unicode_width::UnicodeWidthStr;
 

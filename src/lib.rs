@@ -23,6 +23,7 @@
 //! | `sil` | A typed model of Swift SIL, with a parser and a printer |
 //! | `accelerate` | A model of the Accelerate array language, with a builder and a printer |
 //! | `source-languages` | Highlighting for C, Python and Rust |
+//! | `export` | Notebooks to HTML |
 //! | `cells` | The parsers of view options and cell headers, for tools like our own |
 //! | `serde` | Serialisation for both models |
 //!
@@ -38,6 +39,8 @@ pub mod cells;
 mod display;
 pub mod doc;
 mod error;
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "files")]
 mod files;
 mod highlight;

@@ -1,6 +1,7 @@
 //! Times irview beside its peers, and prints Markdown tables. `benches/run` sets it up.
 
 mod corpus;
+mod export;
 mod kernels;
 mod measure;
 mod peers;
@@ -43,6 +44,8 @@ enum Section {
     Dep,
     /// Our kernel beside stock evcxr
     Kernel,
+    /// Export beside nbconvert
+    Export,
 }
 
 fn main() -> Result<()> {
@@ -59,6 +62,7 @@ fn main() -> Result<()> {
             Section::Cli => processes::cli(&corpus)?,
             Section::Print => printing::run(&corpus)?,
             Section::Dep => kernels::cold_dep()?,
+            Section::Export => export::run(&corpus)?,
             Section::Kernel => kernels::kernel(&corpus)?,
         }
     }

@@ -6,6 +6,9 @@ use anyhow::Result;
 use clap::Subcommand;
 use irview_kernel::Kernelspec;
 
+/// The arguments that run the kernel, before the connection file.
+pub const START: [&str; 2] = ["kernel", "start"];
+
 #[derive(Subcommand)]
 pub enum Kernel {
     /// Register the kernel with Jupyter, under the name `irview`
@@ -30,7 +33,7 @@ impl Kernel {
         match self {
             Self::Install { prefix } => {
                 let spec = Kernelspec::locate(prefix.as_deref())?;
-                spec.install(&env::current_exe()?, &["kernel", "start"])?;
+                spec.install(&env::current_exe()?, &START)?;
                 eprintln!("Installed the kernel in {}", spec.folder.display());
             }
             Self::Uninstall { prefix } => {

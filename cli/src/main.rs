@@ -4,6 +4,7 @@ mod destination;
 mod input;
 mod kernel;
 mod listings;
+mod notebooks;
 mod output;
 mod page;
 mod print;
@@ -23,7 +24,8 @@ Examples:
   clang -O2 -S -emit-llvm main.c -o - | irview
   irview --to ansi --theme monokai dump.sil | less -R
   irview kernel.mlir -o kernel.html
-  irview print --lang accelerate --width 60 program.json";
+  irview print --lang accelerate --width 60 program.json
+  irview export lesson.ipynb";
 
 /// Show compiler IR, highlighted
 #[derive(Parser)]
@@ -40,6 +42,10 @@ struct Arguments {
 enum Command {
     /// Parse SIL or Accelerate, and print it from its tree
     Print(print::Print),
+    /// Turn notebooks into self-contained HTML pages, running nothing
+    Export(notebooks::Export),
+    /// Execute a notebook, then export or save it
+    Run(notebooks::Run),
     /// Manage the Jupyter kernel
     #[command(subcommand)]
     Kernel(kernel::Kernel),
@@ -61,6 +67,8 @@ fn main() -> ExitCode {
         Some(Command::Languages) => listings::languages().map(succeeded),
         Some(Command::Themes) => listings::themes().map(succeeded),
         Some(Command::Print(print)) => print.run(),
+        Some(Command::Export(export)) => export.run(),
+        Some(Command::Run(run)) => run.run().map(succeeded),
         Some(Command::Kernel(kernel)) => kernel.run().map(succeeded),
         None => arguments.show.run(),
     };

@@ -27,6 +27,9 @@ impl Output {
 
     /// Prepares to write `path`, which must be none of the `inputs`.
     pub fn file(path: &Path, inputs: &[Input]) -> Result<Self> {
+        if path == "-" {
+            return Ok(Self::stdout());
+        }
         let open = || {
             let existing = fs::metadata(path).ok();
             if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -59,6 +62,11 @@ impl Output {
             Self::Stream(stream) => stream,
             Self::File { draft, .. } => draft.as_file_mut(),
         }
+    }
+
+    pub fn write_whole(mut self, content: &[u8]) -> Result<()> {
+        self.writer().write_all(content).map_err(|error| irview::Error::Write(error.into()))?;
+        self.finish()
     }
 
     /// Puts a file in place. Dropping it instead leaves no trace.

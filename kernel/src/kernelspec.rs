@@ -8,6 +8,13 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+const DISPLAY_NAME: &str = "Rust and IR (irview)";
+
+/// How a notebook's metadata names the kernel.
+pub fn in_notebook() -> serde_json::Value {
+    json!({ "name": "irview", "display_name": DISPLAY_NAME, "language": "rust" })
+}
+
 /// The place of the kernelspec named `irview`.
 pub struct Kernelspec {
     pub folder: PathBuf,
@@ -29,7 +36,7 @@ impl Kernelspec {
         let program = program.to_str().context("the path of irview is not UTF-8")?;
         let spec = json!({
             "argv": ([&[program], arguments, &["{connection_file}"]].concat()),
-            "display_name": "Rust and IR (irview)",
+            "display_name": DISPLAY_NAME,
             "language": "rust",
             "interrupt_mode": "message",
         });

@@ -4,11 +4,13 @@
 //! It runs evcxr as a child and does not link it, because evcxr takes minutes to build and must
 //! keep step with the user's rustc.
 
+mod client;
 mod frontend;
 mod ir;
 mod kernelspec;
 mod outputs;
 mod processes;
+mod runner;
 mod rust;
 mod shell;
 mod wire;
@@ -18,8 +20,11 @@ use std::{fs, path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 
-pub use crate::kernelspec::Kernelspec;
 use crate::{frontend::Frontend, shell::Shell, workspace::Workspace};
+pub use crate::{
+    kernelspec::Kernelspec,
+    runner::{Runner, summary},
+};
 
 /// Serves Jupyter until it asks for a shutdown, or dies.
 pub fn run(connection_file: &Path) -> Result<()> {

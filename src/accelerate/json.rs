@@ -42,12 +42,7 @@ fn read<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
     deserializer.disable_recursion_limit();
     let value =
         T::deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
-    value.map_err(|error| {
-        let earlier_lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
-        let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        let message = error.to_string();
-        Error::syntax(json, offset, message.rsplit_once(" at line ").map_or(&*message, |m| m.0))
-    })
+    value.map_err(|error| Error::json(json, &error))
 }
 
 /// A float is a string, so that it is read at its own precision and can be `NaN` or `inf`.

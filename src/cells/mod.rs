@@ -9,6 +9,9 @@ pub use self::header::{Emit, Header, Stage};
 pub use crate::error::{did_you_mean, near_names};
 use crate::{Error, Source, View};
 
+/// The body of an IR cell that stands for the last result.
+pub const PREVIOUS: &str = "_";
+
 /// The options of the command that a cell's header takes too.
 #[derive(Args, Clone, Debug, Default)]
 pub struct ViewOptions {

@@ -27,6 +27,13 @@ pub(crate) fn notice(message: &str) -> String {
     format!(r#"<pre class="irview-notice" style="{style}">{}</pre>"#, escape_html(message))
 }
 
+/// Appends `text`, escaped, in `style`.
+#[cfg(feature = "export")]
+pub(crate) fn push_styled(html: &mut String, style: Style, text: &str) {
+    let Tag { open, close } = if style.is_plain() { Tag::default() } else { tag(style) };
+    html.extend([&open, &escape_html(text), close]);
+}
+
 /// `<b>` and `<i>` are much shorter than the CSS that does the same.
 fn tag(style: Style) -> Tag {
     let has = |effect| style.get_effects().contains(effect);

@@ -7,7 +7,7 @@ use std::{fs, path::Path, str::FromStr};
 
 use anstyle::{Color, Style};
 
-pub(crate) use self::style::to_rgb;
+pub(crate) use self::style::{legible_on, to_rgb};
 use crate::{Error, Scope};
 
 /// The colours and weights to show IR in.
@@ -79,7 +79,7 @@ impl Theme {
     /// The colour of plain text and the background, if the theme paints its own.
     pub(crate) fn canvas(&self) -> Style {
         // The host's text colour could be invisible on our background.
-        let foreground = self.foreground.or(self.background.map(style::legible_on));
+        let foreground = self.foreground.or(self.background.map(legible_on));
         Style::new().fg_color(foreground).bg_color(self.background)
     }
 

@@ -58,7 +58,7 @@ pub(crate) fn to_rgb(color: Color) -> RgbColor {
 }
 
 /// Black or white, whichever reads better on `background`.
-pub(super) fn legible_on(background: Color) -> Color {
+pub(crate) fn legible_on(background: Color) -> Color {
     let RgbColor(r, g, b) = to_rgb(background);
     let luma = 0.299 * f32::from(r) + 0.587 * f32::from(g) + 0.114 * f32::from(b);
     let level = if luma < 128.0 { u8::MAX } else { 0 };

@@ -20,5 +20,5 @@ DISPLAYS = {
 def test_it_runs_and_displays(name):
     subprocess.run([ROOT / "notebooks/run", name], check=True)
     page = BeautifulSoup((ROOT / f"notebooks/{name}.html").read_text(), "html.parser")
-    for pre, expected in zip(page.select("pre.irview"), DISPLAYS[name], strict=True):
+    for pre, expected in zip(page.select(".output pre.irview"), DISPLAYS[name], strict=True):
         assert expected in pre.get_text()

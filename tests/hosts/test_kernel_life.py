@@ -11,7 +11,7 @@ import jupyter_kernel_test
 import psutil
 import pytest
 from jupyter_client.session import Session
-from support import BINARIES, Kernel
+from support import Kernel, irview
 
 
 class TestConformance(jupyter_kernel_test.KernelTests):
@@ -84,7 +84,7 @@ def test_without_evcxr_ir_cells_work(env):
 def test_if_evcxr_dies_the_cell_says_so_and_the_next_starts_it(env):
     with Kernel("irview", env=env) as kernel:
         code = 'println!("running"); std::thread::sleep(std::time::Duration::from_secs(600));'
-        kill = lambda output: output["type"] == "stream" and evcxr(kernel).kill()  # noqa: E731
+        kill = lambda output: output["type"] == "stream" and evcxr(kernel).kill()
         assert "evcxr stopped" in kernel.error(code, on_output=kill)
         assert kernel.run("1 + 1").transcript == [("execute_result", "2")]
 
@@ -145,7 +145,7 @@ def test_install_and_uninstall_leave_other_kernels_alone(tmp_path):
 
     def run(command):
         env = os.environ | {"JUPYTER_DATA_DIR": str(tmp_path)}
-        return subprocess.run([BINARIES / "irview", "kernel", command], env=env).returncode
+        return irview("kernel", command, env=env).returncode
 
     assert run("install") == 0
     assert json.loads((kernels / "irview/kernel.json").read_text())["argv"][1:3] == [

@@ -7,13 +7,11 @@ import json
 import os
 import re
 import secrets
-import shutil
 import subprocess
 import time
 
 import nbformat
 import pytest
-from playwright.sync_api import sync_playwright
 from support import DEP, ROOT
 
 SAMPLES = {path.suffix[1:]: path.read_text() for path in sorted(ROOT.glob("tests/samples/*"))}
@@ -101,15 +99,6 @@ def lab(kernel, tmp_path_factory):
             yield lambda name: f"{url}doc/tree/{name}.ipynb?reset&token={token}"
         finally:
             server.terminate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ["chromium", "chromium-browser", "google-chrome"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, names)))
-        )
 
 
 @pytest.mark.parametrize("trust", ["trusted", "untrusted"])

@@ -3,6 +3,7 @@
 mod accelerate;
 mod detection;
 mod doc;
+mod export;
 mod files;
 mod headers;
 mod highlighting;

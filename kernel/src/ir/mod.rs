@@ -8,15 +8,12 @@ use std::{collections::BTreeMap, io::Cursor, path::PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use irview::{
     Source, View,
-    cells::{Header, did_you_mean, near_names},
+    cells::{Header, PREVIOUS, did_you_mean, near_names},
     session,
 };
 use serde_json::{Value, json};
 
 use crate::outputs::{self, Outputs};
-
-/// The body that stands for the last result.
-const PREVIOUS: &str = "_";
 
 pub struct IrCells {
     /// The named results, and the last one.

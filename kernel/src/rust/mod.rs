@@ -7,8 +7,9 @@ mod toolchain;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use self::evcxr::{Evcxr, Sockets};
+use self::evcxr::Evcxr;
 use crate::{
+    client::Sockets,
     frontend::Frontend,
     outputs::{Failure, Outputs},
     wire::Message,

@@ -11,8 +11,9 @@ use irview::session::{Frame, LAST_FRAME_TYPE};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::evcxr::{Evcxr, Sockets};
+use super::evcxr::Evcxr;
 use crate::{
+    client::Sockets,
     frontend::Frontend,
     outputs::{self, Failure, Outputs},
     wire::Message,

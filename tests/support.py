@@ -1,11 +1,12 @@
 import json
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 from bs4 import BeautifulSoup
 from jupyter_client.manager import start_new_kernel
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 BINARIES = ROOT / "target/debug"
 DEP = f":dep irview = {{ path = {json.dumps(str(ROOT))} }}"
 
@@ -16,6 +17,22 @@ EVCXR_EXECUTION_COMPLETE
 EVCXR_PANIC_NOTIFICATION
 EVCXR_ERROR_OCCURRED
 last"""
+
+
+def irview(*arguments, **options):
+    command = [BINARIES / "irview", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def open_offline(browser, path, **options):
+    """The page at `path`, which must load with no request and no message on the console."""
+    page, events = browser.new_page(offline=True, **options), []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", lambda error: events.append(error.message))
+    page.goto(path.as_uri())
+    assert [event for event in events if not event.startswith("data:")] == [path.as_uri()]
+    return page
 
 
 @dataclass

@@ -1,8 +1,10 @@
 """Fixtures for tests against the real hosts. tests/run installs them and puts them on PATH."""
 
 import os
+import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 from support import DEP, Kernel
 
 
@@ -21,3 +23,12 @@ def kernel():
     with Kernel("rust") as kernel:
         kernel.run(DEP)
         yield kernel
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, names)))
+        )

@@ -1,0 +1,145 @@
+//! `irview export` and `irview run`.
+
+use std::{
+    collections::HashSet,
+    env,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::{Command, ExitCode},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use irview::{
+    Format, Source,
+    export::{Notebook, Options},
+};
+use irview_kernel::{Runner, summary};
+use serde::Serialize;
+
+use crate::{input::Input, kernel, output::Output, report};
+
+#[derive(Args)]
+pub struct Export {
+    /// The notebooks, in nbformat 4
+    #[arg(value_name = "NOTEBOOK", required = true)]
+    notebooks: Vec<PathBuf>,
+
+    /// The page, `-` for standard output, or a folder for the pages [default: NOTEBOOK.html]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Export {
+    pub fn run(self) -> Result<ExitCode> {
+        let pages: Vec<_> =
+            self.notebooks.iter().map(|path| page_for(path, self.output.as_deref())).collect();
+        let is_one_each = pages.iter().collect::<HashSet<_>>().len() == pages.len();
+        ensure!(
+            is_one_each,
+            "several notebooks would go to one page; with -o, give a folder that exists"
+        );
+
+        let inputs = Input::all(self.notebooks.clone())?;
+        let mut status = ExitCode::SUCCESS;
+        for (notebook, page) in self.notebooks.iter().zip(pages) {
+            let export = || {
+                let html = Notebook::open(notebook)?.to_html(&self.options);
+                Output::file(&page, &inputs)?.write_whole(html.as_bytes())
+            };
+            match export() {
+                Err(error) if inputs.len() > 1 => status = report(&error),
+                outcome => outcome?,
+            }
+        }
+        Ok(status)
+    }
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A notebook of Rust and IR cells
+    notebook: PathBuf,
+
+    /// OUT.html exports the result, and OUT.ipynb saves it [default: NOTEBOOK.html]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Go on after a cell fails
+    #[arg(long)]
+    allow_errors: bool,
+
+    /// How long one cell may take
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    timeout: Duration,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Run {
+    pub fn run(self) -> Result<()> {
+        let mut notebook = Notebook::open(&self.notebook)?;
+        let path = page_for(&self.notebook, self.output.as_deref());
+        let open = || Output::file(&path, &[Input::File(self.notebook.clone())]);
+        // A bad path should fail now, and not after the cells have run.
+        drop(open()?);
+
+        let mut kernel = Command::new(env::current_exe()?);
+        kernel.args(kernel::START);
+        let progress = &|number, total, source: &str| {
+            let line =
+                irview::code("text", format_args!("[{number}/{total}] {}\n", summary(source)));
+            let _ = line.write(Format::Monochrome, &mut io::stderr());
+        };
+        let runner = Runner {
+            kernel,
+            cell_timeout: self.timeout,
+            allow_errors: self.allow_errors,
+            progress,
+        };
+        runner
+            .run(&mut notebook)
+            .map_err(without_colour)
+            .with_context(|| self.notebook.display().to_string())?;
+
+        let is_notebook =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
+        open()?.write_whole(&if is_notebook {
+            as_jupyter_saves(&notebook)?
+        } else {
+            notebook.to_html(&self.options).into()
+        })
+    }
+}
+
+fn page_for(notebook: &Path, output: Option<&Path>) -> PathBuf {
+    let beside = notebook.with_extension("html");
+    match output {
+        Some(folder) if folder.is_dir() => folder.join(beside.file_name().unwrap_or_default()),
+        Some(file) => file.into(),
+        None => beside,
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+/// evcxr colours its compile errors.
+fn without_colour(error: anyhow::Error) -> anyhow::Error {
+    Source::new("", format!("{error:#}").as_bytes()).into_text().map_or(error, |text| anyhow!(text))
+}
+
+/// Jupyter indents by one space, and a saved notebook should differ from its source only in outputs.
+fn as_jupyter_saves(notebook: &Notebook) -> Result<Vec<u8>> {
+    let mut json = Vec::new();
+    let formatter = serde_json::ser::PrettyFormatter::with_indent(b" ");
+    notebook.json.serialize(&mut serde_json::Serializer::with_formatter(&mut json, formatter))?;
+    writeln!(json)?;
+    Ok(json)
+}
