@@ -25,7 +25,7 @@ impl<'a> Formulas<'a> {
     pub fn extract(text: &'a str, literal: impl Iterator<Item = Range<usize>>) -> (String, Self) {
         let (mut out, mut formulas) = (String::new(), Vec::new());
         let mut at = 0;
-        for range in literal.chain([text.len()..text.len()]) {
+        for range in literal.chain(std::iter::once(text.len()..text.len())) {
             if range.start >= at {
                 extract_from(&text[at..range.start], &mut out, &mut formulas);
                 out += &text[range.clone()];
