@@ -3,12 +3,20 @@
 use irview::{Format, View};
 
 /// Each language, with a sample that holds one of each shape of line.
-pub const SAMPLES: [(&str, &str); 5] = [
+pub const SAMPLES: [(&str, &str); 13] = [
     ("llvm", include_str!("samples/sample.llvm")),
     ("mlir", include_str!("samples/sample.mlir")),
     ("sil", include_str!("samples/sample.sil")),
     ("tvmscript", include_str!("samples/sample.tvmscript")),
     ("accelerate", include_str!("samples/sample.accelerate")),
+    ("llvm-mir", include_str!("samples/sample.llvm-mir")),
+    ("mir", include_str!("samples/sample.mir")),
+    ("clif", include_str!("samples/sample.clif")),
+    ("wat", include_str!("samples/sample.wat")),
+    ("ptx", include_str!("samples/sample.ptx")),
+    ("asm", include_str!("samples/sample.asm")),
+    ("spirv", include_str!("samples/sample.spirv")),
+    ("hlo", include_str!("samples/sample.hlo")),
 ];
 
 pub fn spans(view: &View) -> Vec<(Option<String>, String)> {

@@ -7,7 +7,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
-const LANGUAGES: [&str; 4] = ["llvm", "mlir", "tvmscript", "sil"];
+const LANGUAGES: [&str; 11] =
+    ["llvm", "mlir", "tvmscript", "sil", "mir", "clif", "wat", "ptx", "asm", "spirv", "hlo"];
 const SMALL_BYTES: usize = 20_000;
 
 pub struct Corpus {

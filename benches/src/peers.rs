@@ -34,7 +34,7 @@ pub fn tree_sitter(language: &str) -> Result<Option<ToHtml>> {
     })))
 }
 
-/// The name of the closest syntax in syntect, bat and Pygments.
+/// The name of the closest syntax in syntect and bat.
 pub fn common_name(language: &str) -> Option<&'static str> {
     match language {
         "llvm" => Some("llvm"),
@@ -56,7 +56,8 @@ pub fn syntect(language: &str) -> Result<Option<ToHtml>> {
 
 /// The seconds that Pygments takes over `samples` once loaded, and the bytes of HTML.
 pub fn pygments(language: &str, samples: &[Sample]) -> Result<Option<(f64, f64)>> {
-    let Some(name) = common_name(language) else { return Ok(None) };
+    let only_in_pygments = ["wat", "ptx", "asm"].contains(&language).then_some(language);
+    let Some(name) = common_name(language).or(only_in_pygments) else { return Ok(None) };
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/time_pygments.py");
     let paths = samples.iter().map(|sample| &sample.path);
     let output = stdout_of(Command::new("python").args([script, name]).args(paths))?;

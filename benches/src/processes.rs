@@ -50,7 +50,7 @@ pub fn print_first_highlight(engine: &str, language: &str, file: &str) -> Result
 pub fn cli(corpus: &Corpus) -> Result<()> {
     let irview = env::current_exe()?.with_file_name("irview");
     table("The command on a small file, in ms", "Input | bat | irview | Ratio");
-    for set in &corpus.languages {
+    for set in corpus.languages.iter().filter(|set| peers::common_name(set.language).is_some()) {
         let time = |command: &mut Command| seconds(|| stdout_of(command)).map(|s| s * 1e3);
         let sample = set.typical();
         let theirs = peers::bat(set.language, sample).as_mut().map(time).transpose()?;
@@ -59,7 +59,7 @@ pub fn cli(corpus: &Corpus) -> Result<()> {
     }
 
     table("The command on 200 MB", "Input | First output, ms | All, s | Peak memory, MB");
-    for set in &corpus.languages {
+    for set in &corpus.languages[..4] {
         let mut input = tempfile::NamedTempFile::new()?;
         for copy in 0..200_000_000usize.div_ceil(set.large.text.len()) {
             // Plain copies would all be lines that the highlighter has seen.

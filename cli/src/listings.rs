@@ -13,7 +13,7 @@ pub fn languages() -> Result<()> {
         let extensions = language.extensions().iter().map(|extension| format!(".{extension}"));
         let others: Vec<_> =
             language.aliases().iter().map(|a| a.to_string()).chain(extensions).collect();
-        writeln!(out, "{:<12}{:<13}{}", language.name(), language.title(), others.join(" "))?;
+        writeln!(out, "{:<12}{:<18}{}", language.name(), language.title(), others.join(" "))?;
     }
     Ok(())
 }

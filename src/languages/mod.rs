@@ -17,12 +17,20 @@ use crate::{
 };
 
 mod accelerate;
+mod asm;
+mod clif;
+mod hlo;
 mod llvm;
+mod llvm_mir;
+mod mir;
 mod mlir;
+mod ptx;
 mod sil;
 #[cfg(feature = "source-languages")]
 mod source;
+mod spirv;
 mod tvmscript;
+mod wat;
 
 static REGISTRY: &[&Definition] = &[
     &llvm::DEFINITION,
@@ -30,6 +38,14 @@ static REGISTRY: &[&Definition] = &[
     &sil::DEFINITION,
     &tvmscript::DEFINITION,
     &accelerate::DEFINITION,
+    &llvm_mir::DEFINITION,
+    &mir::DEFINITION,
+    &clif::DEFINITION,
+    &wat::DEFINITION,
+    &ptx::DEFINITION,
+    &asm::DEFINITION,
+    &spirv::DEFINITION,
+    &hlo::DEFINITION,
     #[cfg(feature = "source-languages")]
     &source::C,
     #[cfg(feature = "source-languages")]

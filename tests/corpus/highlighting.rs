@@ -6,8 +6,9 @@ use crate::{
 };
 
 fn files() -> impl Iterator<Item = (&'static str, std::path::PathBuf, String)> {
-    // Accelerate's samples are the cases of its printer.
-    let languages = SAMPLES.into_iter().filter(|(language, _)| *language != "accelerate");
+    // Accelerate's samples are the cases of its printer, and Machine IR's are in pass dumps.
+    let languages =
+        SAMPLES.into_iter().filter(|(language, _)| !["accelerate", "llvm-mir"].contains(language));
     languages
         .flat_map(|(language, _)| folder(language).map(move |(path, text)| (language, path, text)))
 }
@@ -30,7 +31,7 @@ fn the_visible_text_is_the_input() {
 
 #[test]
 fn no_value_or_intrinsic_is_left_plain() {
-    for (language, path, text) in files() {
+    for (language, path, text) in files().filter(|(language, ..)| *language != "asm") {
         let marks: &[&str] = if language == "tvmscript" { &[" T.", " R.", "@"] } else { &["%"] };
         for (scope, text) in spans(&code(language, &text)) {
             assert!(
@@ -43,7 +44,9 @@ fn no_value_or_intrinsic_is_left_plain() {
 
 #[test]
 fn every_definition_has_an_opcode() {
-    for (language, path, text) in files().filter(|(language, ..)| *language != "tvmscript") {
+    for (language, path, text) in
+        files().filter(|(language, ..)| ["llvm", "mlir", "sil", "spirv"].contains(language))
+    {
         for line in annotate(&code(language, &text)).lines() {
             let definition =
                 line.trim_start().strip_prefix("‹variable %").and_then(|l| l.split_once('›'));

@@ -14,7 +14,10 @@ import nbformat
 import pytest
 from support import DEP, ROOT
 
-SAMPLES = {path.suffix[1:]: path.read_text() for path in sorted(ROOT.glob("tests/samples/*"))}
+SAMPLES = {
+    name: (ROOT / f"tests/samples/sample.{name}").read_text()
+    for name in ["llvm", "mlir", "sil", "tvmscript", "accelerate"]
+}
 AWKWARD = "\n$a$ \\(b\\) <img src=x onerror=alert(1)> &amp;\té " + "long " * 200
 KERNELSPEC = {"name": "irview", "display_name": "irview"}
 CHOSEN = {"light": "rgb(255, 255, 255)", "dark": "rgb(30, 30, 30)", "ansi": "rgb(30, 30, 30)"}

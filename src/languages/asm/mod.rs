@@ -1,0 +1,29 @@
+//! Assembly for x86-64, in AT&T or Intel syntax, and for AArch64.
+
+use super::{C_COMMENT, Definition, detect::*, syntax};
+
+pub(super) static DEFINITION: Definition = Definition {
+    name: "asm",
+    title: "Assembly",
+    aliases: &["assembly", "x86", "x86-64", "aarch64", "arm64"],
+    extensions: &["s", "asm"],
+    evidence,
+    syntax: syntax!(tree_sitter_irview_asm, Some(C_COMMENT)),
+};
+
+fn evidence(line: &str) -> Evidence {
+    let directives =
+        [".text", ".globl", ".global", ".p2align", ".intel_syntax", ".cfi_startproc", ".section"];
+    let opcodes =
+        ["mov", "movq", "movl", "pushq", "popq", "push", "lea", "leaq", "ldr", "str", "stp", "ldp"];
+    let (first, rest) = split_name(line);
+    let has_operands =
+        rest.starts_with([' ', '\t']) && contains_any(rest, &[",", "%r"]) && !line.ends_with(';');
+    if directives.contains(&first) {
+        STRONG
+    } else if opcodes.contains(&first) && has_operands {
+        STRONG / 2
+    } else {
+        NONE
+    }
+}

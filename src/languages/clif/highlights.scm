@@ -1,0 +1,11 @@
+(comment) @comment
+(string) @string
+(number) @number
+(value) @variable
+(block) @label
+(function) @function
+(entity) @constant
+(type) @type.builtin
+(opcode) @keyword
+(word) @attribute
+(location) @attribute.metadata

@@ -1,0 +1,23 @@
+//! NVIDIA's PTX.
+
+use super::{C_COMMENT, Definition, detect::*, syntax};
+
+pub(super) static DEFINITION: Definition = Definition {
+    name: "ptx",
+    title: "NVIDIA PTX",
+    aliases: &["nvptx"],
+    extensions: &["ptx"],
+    evidence,
+    syntax: syntax!(tree_sitter_irview_ptx, Some(C_COMMENT)),
+};
+
+fn evidence(line: &str) -> Evidence {
+    let has_register = contains_any(line, &["%r", "%f", "%p"]) && line.ends_with(';');
+    if starts_with_any(line, &[".target sm_", ".visible .", ".entry ", ".address_size "]) {
+        CERTAIN
+    } else if has_register && (line.starts_with(".reg ") || split_name(line).0.contains('.')) {
+        STRONG
+    } else {
+        NONE
+    }
+}
