@@ -56,6 +56,9 @@ impl Destination {
         let mut status = ExitCode::SUCCESS;
         out.write_all(page_start.as_bytes())?;
         for (input, name) in inputs.iter().zip(&names) {
+            if out.is_mid_line && !is_page {
+                writeln!(out)?;
+            }
             if inputs.len() > 1 && is_page {
                 out.write_all(page::heading(name).as_bytes())?;
             } else if inputs.len() > 1 && is_for_reading {

@@ -38,11 +38,18 @@ impl Export {
     pub fn run(self) -> Result<ExitCode> {
         let pages: Vec<_> =
             self.notebooks.iter().map(|path| page_for(path, self.output.as_deref())).collect();
-        let is_one_each = pages.iter().collect::<HashSet<_>>().len() == pages.len();
-        ensure!(
-            is_one_each,
-            "several notebooks would go to one page; with -o, give a folder that exists"
-        );
+        let mut seen = HashSet::new();
+        for page in &pages {
+            let name = page.display();
+            ensure!(
+                seen.insert(page),
+                "several notebooks would go to the one page {name}; -o takes a folder that exists, and their names must differ"
+            );
+            ensure!(
+                !is_notebook(page),
+                "{name}: `export` writes HTML, and will not put it in a notebook"
+            );
+        }
 
         let inputs = Input::all(self.notebooks.clone())?;
         let mut status = ExitCode::SUCCESS;
@@ -107,14 +114,16 @@ impl Run {
             .map_err(without_colour)
             .with_context(|| self.notebook.display().to_string())?;
 
-        let is_notebook =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
-        open()?.write_whole(&if is_notebook {
+        open()?.write_whole(&if is_notebook(&path) {
             as_jupyter_saves(&notebook)?
         } else {
             notebook.to_html(&self.options).into()
         })
     }
+}
+
+fn is_notebook(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
 }
 
 fn page_for(notebook: &Path, output: Option<&Path>) -> PathBuf {

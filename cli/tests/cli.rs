@@ -72,6 +72,11 @@ fn a_pipe_gets_plain_text_unless_colour_is_forced() {
 }
 
 #[test]
+fn files_do_not_run_together() {
+    assert_eq!(shell().file("b.ll", "b").run("b.ll b.ll").out, "b\nb");
+}
+
+#[test]
 fn rgb_steps_down_to_what_the_terminal_has() {
     let keyword = |shell: Shell| shell.run("a.ll --to ansi --theme dark").out;
     assert!(keyword(shell().env("COLORTERM", "truecolor")).contains("[38;2;197;134;192mret"));

@@ -67,6 +67,9 @@ pub(super) fn prose(context: Context, source: &str) -> Markup {
 }
 
 fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
+    if is_too_deep(source) {
+        return html! { (note("HTML that nests too deeply is shown as text.")) pre { (source) } }.0;
+    }
     let replace =
         |element: &mut Element, with: Markup| element.replace(&note(with).0, ContentType::Html);
     let mut settings = RewriteStrSettings::new().append_element_content_handler(element!("img[src]", |image| {
@@ -98,6 +101,21 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
         }));
     }
     rewrite_str(source, settings).unwrap_or_else(|_| source.into())
+}
+
+/// Parsing HTML takes time that grows with the square of its depth. Only blocks that are always
+/// closed are counted.
+fn is_too_deep(html: &str) -> bool {
+    const MAX_DEPTH: usize = 500;
+    let is_block = |tag: &str| {
+        ["div", "blockquote", "ul", "ol", "table"].iter().any(|name| tag.starts_with(name))
+    };
+    let mut depth = 0usize;
+    html.split('<').any(|tag| {
+        depth = (depth + usize::from(is_block(tag)))
+            .saturating_sub(usize::from(tag.strip_prefix('/').is_some_and(is_block)));
+        depth > MAX_DEPTH
+    })
 }
 
 static WITHOUT_STYLES: LazyLock<Builder> = LazyLock::new(sanitiser);

@@ -24,15 +24,17 @@ pub(super) struct Code<'a> {
     pub result: Option<Markup>,
 }
 
-/// The texts that `_` and names stand for.
+/// The texts that `_` and names stand for, or `None` where only running would tell.
 #[derive(Default)]
-pub(super) struct IrResults(HashMap<String, String>);
+pub(super) struct IrResults(HashMap<String, Option<String>>);
 
 impl IrResults {
     pub fn read<'a>(&mut self, context: Context, source: &'a str) -> Code<'a> {
         let parsed = Header::split(source)
             .and_then(|(line, body)| Some((Header::from_line(line).ok()?, body)));
-        let Some((header, body)) = parsed else {
+        // In another kernel's notebook, `%%python` means something else.
+        let is_ours = context.notebook.language_name().is_none_or(|name| name == "rust");
+        let Some((header, body)) = parsed.filter(|_| is_ours) else {
             return Code { shown: source, language: context.notebook.language(), result: None };
         };
         let needs_tool = header.emit.is_some() || !header.stages.is_empty();
@@ -50,7 +52,7 @@ impl IrResults {
                     .notebook
                     .local_file(path)
                     .and_then(|file| Source::open(file).ok()?.into_text().ok()),
-                None if is_reference => self.0.get(body.trim()).cloned(),
+                None if is_reference => self.0.get(body.trim()).cloned().flatten(),
                 None => Some(body.into()),
             };
             rendered = Some(
@@ -66,10 +68,7 @@ impl IrResults {
         let shown =
             if repeats_body { source[..source.len() - body.len()].trim_end() } else { source };
         for name in header.name.into_iter().chain([PREVIOUS.into()]) {
-            match &result {
-                Some(ir) => self.0.insert(name, ir.clone()),
-                None => self.0.remove(&name),
-            };
+            self.0.insert(name, result.clone());
         }
         Code {
             shown,

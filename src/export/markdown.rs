@@ -36,12 +36,17 @@ impl Headings {
 
 pub(super) fn render(context: Context, source: &str, headings: &mut Headings) -> Markup {
     // Maths comes out first, or its `_` and `*` would be taken for emphasis.
-    let is_literal = |event: &Event| {
-        matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }))
-    };
-    let literal =
-        Parser::new_ext(source, OPTIONS).into_offset_iter().filter(|(event, _)| is_literal(event));
-    let (source, formulas) = Formulas::extract(source, literal.map(|(_, range)| range));
+    let literal = Parser::new_ext(source, OPTIONS).into_offset_iter().filter_map(
+        |(event, range)| match event {
+            Event::Code(_) | Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) => Some(range),
+            // A link's text can hold maths, but its address cannot.
+            Event::End(TagEnd::Link) => {
+                Some(range.start + source[range.clone()].rfind("](").unwrap_or(0)..range.end)
+            }
+            _ => None,
+        },
+    );
+    let (source, formulas) = Formulas::extract(source, literal);
 
     let mut parser = TextMergeStream::new(Parser::new_ext(&source, OPTIONS));
     let mut events = Vec::new();
@@ -77,6 +82,9 @@ pub(super) fn render(context: Context, source: &str, headings: &mut Headings) ->
                     Event::End(TagEnd::Heading(level)),
                 ]);
             }
+            Event::InlineHtml(tag) if swallows_the_rest(&tag, &source) => {
+                events.push(Event::Text(tag))
+            }
             Event::Text(text) if link_depth == 0 && text.contains("://") => {
                 events.push(Event::InlineHtml(link_bare_urls(&text).0.into()));
             }
@@ -96,6 +104,13 @@ pub(super) fn render(context: Context, source: &str, headings: &mut Headings) ->
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events.into_iter());
     foreign::prose(context, &formulas.insert(&html))
+}
+
+/// Whether `tag` is only mentioned, as in "the <title> tag", and would hide all that follows it.
+fn swallows_the_rest(tag: &str, source: &str) -> bool {
+    let name = tag.trim_matches(['<', '>']);
+    ["title", "textarea", "script", "style", "iframe", "plaintext", "xmp"].contains(&name)
+        && !source.contains(&format!("</{name}"))
 }
 
 fn until<'a>(end: TagEnd, events: &mut impl Iterator<Item = Event<'a>>) -> Vec<Event<'a>> {

@@ -1,9 +1,10 @@
 //! LaTeX, found as Jupyter finds it, and turned into MathML.
 
-use std::{collections::HashSet, ops::Range};
+use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
 use maud::html;
 use pulldown_latex::{Parser, RenderConfig, Storage, config::DisplayMode, push_mathml};
+use regex::Regex;
 
 /// Goes around a formula's number, in the place of the formula.
 const MARK: char = '\u{e0f0}';
@@ -18,6 +19,8 @@ struct Formula<'a> {
     source: &'a str,
     latex: &'a str,
     is_display: bool,
+    /// Whether its later lines start with Markdown's `>`.
+    is_quoted: bool,
 }
 
 impl<'a> Formulas<'a> {
@@ -66,8 +69,11 @@ fn extract_from<'a>(mut text: &'a str, out: &mut String, formulas: &mut Vec<Form
         text = &text[start..];
         let length = match Formula::starting(text, &mut missing) {
             Some(formula) => {
+                let line = &out[out.floor_char_boundary(out.len().saturating_sub(200))..];
+                let is_quoted =
+                    line.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('>'));
                 *out += &format!("{MARK}{}{MARK}", formulas.len());
-                formulas.push(formula);
+                formulas.push(Formula { is_quoted, ..formula });
                 formulas[formulas.len() - 1].source.len()
             }
             None => {
@@ -85,7 +91,7 @@ fn extract_from<'a>(mut text: &'a str, out: &mut String, formulas: &mut Vec<Form
 pub(super) fn in_text(text: &str) -> String {
     let (rest, formulas) = Formulas::extract(text, std::iter::empty());
     match formulas.0.is_empty() {
-        true => Formula { source: text, latex: text, is_display: true }.to_html(),
+        true => Formula { source: text, latex: text, is_display: true, is_quoted: false }.to_html(),
         false => formulas.insert(&html! { (rest) }.0),
     }
 }
@@ -108,42 +114,77 @@ impl<'a> Formula<'a> {
         }
         let body = &text[open.len()..];
         let body = &body[..body.floor_char_boundary(LONGEST_FORMULA)];
-        let Some((end, _)) = body
-            .match_indices(&close)
-            .find(|(at, _)| open.is_empty() || !body[..*at].ends_with('\\') || open != "$")
-        else {
+        let Some(end) = find_closer(body, &close) else {
             missing.extend((body.len() + open.len() == text.len()).then_some(close));
             return None;
         };
         let source = &text[..open.len() + end + close.len()];
         let latex = if open.is_empty() { source } else { &body[..end] };
         let is_display = open != "$" && open != r"\\(";
-        (!latex.is_empty() && (is_display || !latex.contains("\n\n"))).then_some(Self {
-            source,
-            latex,
-            is_display,
-        })
+        let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        let is_two_prices = starts_with_digit(latex) && starts_with_digit(&text[source.len()..]);
+        let is_formula =
+            !latex.is_empty() && (is_display || !latex.contains("\n\n") && !is_two_prices);
+        is_formula.then_some(Self { source, latex, is_display, is_quoted: false })
     }
 
     /// MathML, or the source if that cannot be made.
     fn to_html(&self) -> String {
-        let convert = || {
-            let storage = Storage::new();
-            let events = Parser::new(self.latex, &storage).collect::<Result<Vec<_>, _>>().ok()?;
-            let display_mode =
-                if self.is_display { DisplayMode::Block } else { DisplayMode::Inline };
-            let mut mathml = String::new();
-            let events = events.into_iter().map(Ok::<_, std::fmt::Error>);
-            push_mathml(
-                &mut mathml,
-                events,
-                RenderConfig { display_mode, ..RenderConfig::default() },
-            )
-            .ok()?;
-            Some(mathml)
-        };
-        let mathml = (self.latex.len() <= LONGEST_FORMULA)
-            .then(|| stacker::grow(64 << 20, || std::panic::catch_unwind(convert)));
-        mathml.and_then(Result::ok).flatten().unwrap_or_else(|| html! { code { (self.source) } }.0)
+        let lines = self.latex.split_inclusive('\n').enumerate().map(|(number, line)| {
+            if self.is_quoted && number > 0 { line.trim_start_matches(['>', ' ']) } else { line }
+        });
+        let latex: String = lines.collect();
+        let mathml = to_mathml(&latex, self.is_display)
+            .or_else(|| to_mathml(&simplify(&latex), self.is_display));
+        mathml.unwrap_or_else(|| html! { code { (self.source) } }.0)
     }
+}
+
+/// Where `close` first stands outside braces, since `\text{if $x$}` has dollars of its own.
+fn find_closer(body: &str, close: &str) -> Option<usize> {
+    let (mut depth, mut is_escaped) = (0, false);
+    let outside_braces = body.char_indices().find(|&(at, c)| {
+        let was_escaped = std::mem::take(&mut is_escaped);
+        match c {
+            _ if was_escaped => {}
+            _ if depth <= 0 && body[at..].starts_with(close) => return true,
+            '\\' => is_escaped = true,
+            '{' => depth += 1,
+            '}' => depth -= 1,
+            _ => {}
+        }
+        false
+    });
+    outside_braces.map(|(at, _)| at)
+}
+
+fn to_mathml(latex: &str, is_display: bool) -> Option<String> {
+    let convert = || {
+        let storage = Storage::new();
+        let events = Parser::new(latex, &storage).collect::<Result<Vec<_>, _>>().ok()?;
+        let display_mode = if is_display { DisplayMode::Block } else { DisplayMode::Inline };
+        let config = RenderConfig { display_mode, ..RenderConfig::default() };
+        let mut mathml = String::new();
+        push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), config).ok()?;
+        Some(mathml)
+    };
+    // One odd formula must not cost the whole page.
+    let guarded = || stacker::grow(64 << 20, || std::panic::catch_unwind(convert));
+    (latex.len() <= LONGEST_FORMULA).then(guarded)?.ok()?
+}
+
+/// Rewrites what MathJax takes and our converter does not.
+fn simplify(latex: &str) -> String {
+    static REWRITES: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
+        [
+            (r"\\label\{[^}]*\}", ""),
+            (r"\\tag\{([^}]*)\}", r"\qquad\text{($1)}"),
+            (r"\\mbox\b", r"\text"),
+            (r"\{eqnarray\*?\}", "{align*}"),
+            (r"(\\newcommand\{\\\w+\})\{", "$1[0]{"),
+            (r"\{([^{}]*)\\over\b([^{}]*)\}", r"{\frac{$1}{$2}}"),
+        ]
+        .map(|(from, to)| (Regex::new(from).expect("the pattern is valid"), to))
+    });
+    REWRITES.iter().fold(latex.into(), |latex, (from, to)| from.replace_all(&latex, *to).into())
 }

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use crate::{Error, Language, Source};
@@ -30,7 +31,9 @@ impl Notebook {
     /// Parses a notebook that has no folder.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
-        let json: Value = serde_json::from_str(text).map_err(|error| Error::json(text, &error))?;
+        let json: Value = serde_json::from_str(text).or_else(|error| {
+            serde_json::from_str(&as_strict_json(text)).map_err(|_| Error::json(text, &error))
+        })?;
         if json["worksheets"].is_array() {
             return Err(Error::InvalidNotebook(
                 "this notebook predates nbformat 4; upgrade it with \
@@ -78,6 +81,23 @@ impl Notebook {
             .ok()
             .filter(|file| file.starts_with(folder) && file.is_file())
     }
+}
+
+/// Python writes `NaN`, `Infinity` and halves of surrogate pairs, all of which JSON forbids.
+fn as_strict_json(text: &str) -> String {
+    let [tokens, escapes] = [
+        r#""([^"\\]|\\.)*"|NaN|-?Infinity"#,
+        r"(?i)\\ud[89ab]..\\ud[c-f]..|(?<half>\\ud[89a-f]..)|\\.",
+    ]
+    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"));
+    let escape = |found: &Captures| {
+        if found.name("half").is_some() { "�".into() } else { found[0].to_owned() }
+    };
+    let token = |found: &Captures| match &found[0] {
+        string if string.starts_with('"') => escapes.replace_all(string, escape).into_owned(),
+        number => format!("\"{number}\""),
+    };
+    tokens.replace_all(text, token).into_owned()
 }
 
 /// A notebook's text, which is stored as a string or as a list of lines.

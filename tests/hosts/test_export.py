@@ -62,6 +62,7 @@ def test_several_notebooks_give_the_same_bytes_each_time(write, tmp_path):
     first = write("%%llvm\nret void").rename(tmp_path / "first.ipynb")
     second, out = write("%%llvm\nret void"), tmp_path / "out"
     assert "one page" in irview("export", first, second, "-o", out).stderr
+    assert irview("export", first, "-o", second).returncode == 2
     out.mkdir()
     outcome = irview("export", first, tmp_path / "gone.ipynb", second, "-o", out)
     assert outcome.returncode == 2 and "gone.ipynb" in outcome.stderr

@@ -75,6 +75,7 @@ def test_a_tool_that_fails_or_is_missing(kernel):
     cell = kernel.attempt("%%llvm | opt -S\nnonsense here")
     assert "expected top-level entity" in cell.stderr
     assert cell.reply["evalue"] == "`opt` failed, with exit status: 1"
+    assert kernel.attempt("%%text | sh -c 'echo why; false'").stdout == "why\n"
     assert "did you mean `clang`" in kernel.error("%%c | clnag\n")
     assert "did you mean `llvm`" in kernel.error("%%lvm\n")
     assert "did you mean `dark`" in kernel.error("%%llvm --theme drak\n")

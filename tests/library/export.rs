@@ -81,6 +81,37 @@ fn maths_is_mathml_or_else_its_source() {
 }
 
 #[test]
+fn maths_takes_what_people_write_and_leaves_the_rest_alone() {
+    for formula in [
+        "> $$\n> a\n> $$",
+        r"$\text{if $x$} a$",
+        r"$\newcommand{\b}{a}\b$",
+        r"$${a \over 2} \tag{1}\label{x}$$",
+    ] {
+        let html = markdown(formula);
+        assert!(
+            html.contains("<mi>a</mi>") && !html.contains("&gt;") && !html.contains("<code>"),
+            "{html}"
+        );
+    }
+    assert_has(&markdown("$5 and $10, [a](f$1) [b](g$2)"), &["$5 and $10", r#""f$1""#, r#""g$2""#]);
+}
+
+#[test]
+fn odd_markup_hides_nothing() {
+    assert_has(&markdown("The <title> tag.\n\nMore."), &["&lt;title&gt; tag", "<p>More."]);
+    assert_has(&markdown(&format!("{} deep", ">".repeat(50_000))), &["nests too deeply", "deep"]);
+}
+
+#[test]
+fn json_as_python_writes_it_is_read() {
+    let text = notebook(display(json!({ "application/json": "here" })));
+    let text = text.replace(r#""here""#, r#"{"z": NaN, "a": "NaN \\ud800 \ud800 \ud83e\udd80"}"#);
+    let html = Notebook::from_json(&text).unwrap().to_html(&Options::default());
+    assert_has(&html, &["\"z\": \"NaN\",\n  \"a\": \"NaN \\\\ud800 � 🦀\""]);
+}
+
+#[test]
 fn only_attachments_and_images_in_the_folder_are_embedded() {
     let root = tempfile::tempdir().unwrap();
     fs::create_dir_all(root.path().join("book/img")).unwrap();
@@ -133,6 +164,18 @@ fn an_ir_cell_is_shown_once_whether_or_not_it_ran() {
     assert_eq!(shown(json!([code("%%llvm\nret a", result("stale"))]), false), "%%llvm\nret astale");
     let unrun = json!([code("%%llvm --name n\nret a", json!([])), code("%%llvm\nn", json!([]))]);
     assert_eq!(shown(unrun, true), "ret aret a");
+    let unknowable =
+        json!([code("%%c --name n | cc\nint x;", json!([])), code("%%llvm\nn", json!([]))]);
+    assert_eq!(shown(unknowable, true), "This cell has not been run.");
+
+    let in_python =
+        notebook(json!([code("%%python\nsecret", json!([]))])).replace("rust", "python");
+    assert!(
+        !Notebook::from_json(&in_python)
+            .unwrap()
+            .to_html(&Options { no_input: true, trusted: false })
+            .contains("secret")
+    );
 }
 
 #[test]

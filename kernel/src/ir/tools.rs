@@ -80,7 +80,12 @@ pub async fn run(stage: &Stage, input: Vec<u8>, outputs: &mut Outputs<'_>) -> Re
     };
     let (output, ()) = tokio::try_join!(read_output, show_diagnostics(stderr, outputs))?;
     let status = child.wait().await?;
-    ensure!(status.success(), "`{program}` failed, with {status}");
+    if !status.success() {
+        // Some tools, such as `diff`, explain themselves there.
+        let shown = &output[..output.len().min(MAX_DIAGNOSTICS as usize)];
+        outputs.stream("stdout", &String::from_utf8_lossy(shown)).await;
+        bail!("`{program}` failed, with {status}");
+    }
     Ok(output)
 }
 
