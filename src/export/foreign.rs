@@ -72,10 +72,9 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
     }
     let replace =
         |element: &mut Element, with: Markup| element.replace(&note(with).0, ContentType::Html);
-    let mut settings = RewriteStrSettings::new().append_element_content_handler(element!("img[src]", |image| {
-        let url = image.get_attribute("src").unwrap_or_default();
-        let url = url.trim().replace("&amp;", "&");
-        if url.starts_with("data:") {
+    let embed = |image: &mut Element, is_in_link: bool| {
+        let url = image.get_attribute("src").unwrap_or_default().trim().replace("&amp;", "&");
+        if url.starts_with("data:") || image.removed() {
             return Ok(());
         }
         match images::embed(context, &url) {
@@ -83,11 +82,17 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
             None if context.options.trusted => {}
             None => {
                 let alt = image.get_attribute("alt").filter(|alt| !alt.is_empty());
-                replace(image, html! { "Image not embedded: " a href=(url) { (PreEscaped(alt.unwrap_or(html! { (url) }.0))) } });
+                let name = alt.map_or_else(|| html! { (url) }, PreEscaped);
+                // Links do not nest.
+                let name = html! { @if is_in_link { (name) } @else { a href=(url) { (name) } } };
+                replace(image, html! { "Image not embedded: " (name) });
             }
         }
         Ok(())
-    }));
+    };
+    let mut settings = RewriteStrSettings::new()
+        .append_element_content_handler(element!("a img[src]", |image| embed(image, true)))
+        .append_element_content_handler(element!("img[src]", |image| embed(image, false)));
     if !context.options.trusted {
         let unshown = "script, iframe, object, embed, canvas, link, style, video, audio, form";
         settings = settings.append_element_content_handler(element!(unshown, |element| {

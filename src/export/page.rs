@@ -54,7 +54,7 @@ fn contents(headings: &[Heading]) -> Markup {
     html! {
         @if headings.len() > 1 {
             nav.contents aria-label="Contents" {
-                details open {
+                details {
                     summary { "Contents" }
                     @for heading in headings.iter().filter(|heading| heading.level < top + 3) {
                         a.{ "depth-" (heading.level - top) } href={ "#" (heading.id) } { (heading.text) }

@@ -9,7 +9,7 @@ from support import ROOT
 # For each notebook, something from each of its displays.
 DISPLAYS = {
     "tour": ["@relu", "@gcd(", "def matmul", "isEmpty", "@evaluate(", *["@puts"] * 6],
-    "your-own-ir": ["let length =\n", "height, 2))) in div", "pow(width,", "loop {\n    let"],
+    "your-own-ir": ["))\nin div", "height, 2))) in div", "pow(width,", "loop {\n    let"],
     "compilers": ["alloca i32", "phi i32", "lshr", "return %arg0", "midpoint"],
     "sil": ["%4 = struct $Int (%3)", "%2 = apply %1(%0)"],
     "accelerate": ["zipWith", "in let a1", "in let a1", "error: a parameter is used", "generate"],

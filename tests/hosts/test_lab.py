@@ -143,7 +143,7 @@ def test_a_c_function_goes_through_clang_and_opt(lab, browser):
     page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
     page.get_by_text("loads: 6 before, 0 after").wait_for(timeout=600_000)
     listings = page.eval_on_selector_all("pre.irview", MEASURE)
     page.screenshot(path=ROOT / "target/screenshots/compilers.png")

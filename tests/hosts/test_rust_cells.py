@@ -90,7 +90,7 @@ def test_completion_and_inspection(kernel):
     reply = kernel.client.complete("irview::cpr", reply=True, timeout=600)["content"]
     assert any(match.startswith("cprint") for match in reply["matches"])
     kernel.run("fn triple(x: u8) -> u8 { 3 * x }")
-    reply = kernel.client.inspect("triple(1)", 3, reply=True, timeout=600)["content"]
+    reply = kernel.client.inspect("triple", 6, reply=True, timeout=600)["content"]
     assert "fn triple" in reply["data"]["text/plain"]
 
 

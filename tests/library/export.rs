@@ -99,6 +99,10 @@ fn maths_takes_what_people_write_and_leaves_the_rest_alone() {
 
 #[test]
 fn odd_markup_hides_nothing() {
+    assert_eq!(
+        markdown("[![badge](https://a.org/b.svg)](https://a.org)").matches("<a ").count(),
+        1
+    );
     assert_has(&markdown("The <title> tag.\n\nMore."), &["&lt;title&gt; tag", "<p>More."]);
     assert_has(&markdown(&format!("{} deep", ">".repeat(50_000))), &["nests too deeply", "deep"]);
 }
