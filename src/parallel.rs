@@ -13,7 +13,14 @@ const MAX_WORKERS: usize = 8;
 /// How many items may wait on each side of a worker. This bounds memory.
 const QUEUE: usize = 4;
 
-pub(crate) fn worker_count() -> usize {
+/// Below this much text, starting threads costs more than they save.
+const MIN_BYTES: usize = 32 << 10;
+
+/// How many workers suit a text of this size.
+pub(crate) fn worker_count(bytes: usize) -> usize {
+    if bytes < MIN_BYTES {
+        return 1;
+    }
     available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS)
 }
 

@@ -10,7 +10,7 @@ use std::{
 use crate::{
     Error, Format, IntoTheme, Language, MAX_INPUT, Theme,
     bundle::{Bundle, MAX_HTML, head},
-    highlight::{PIECE_BYTES, pieces},
+    highlight::pieces,
     host, parallel,
     render::visible,
     scope::Span,
@@ -115,7 +115,7 @@ impl View {
     /// writes nothing and returns it.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
         self.check()?;
-        let workers = if self.text.len() > PIECE_BYTES { parallel::worker_count() } else { 1 };
+        let workers = parallel::worker_count(self.text.len());
         let renderer = format.renderer(self.theme.as_deref())?;
         let spans = self.spans.as_deref().map(Vec::as_slice);
         renderer.write(&self.language, spans, pieces(&self.text), workers, out)

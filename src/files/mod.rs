@@ -11,10 +11,8 @@ use std::{
 
 use self::decode::Decoder;
 use crate::{
-    Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View,
-    highlight::{PIECE_BYTES, pieces},
-    languages::Detector,
-    parallel,
+    Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View, highlight::pieces,
+    languages::Detector, parallel,
 };
 
 /// A view of a file, in the language that its name or else its content suggests.
@@ -42,13 +40,14 @@ pub struct Source<'a> {
     decoder: Decoder<'a>,
     language: Option<Language>,
     theme: Option<Theme>,
-    is_small: bool,
+    /// A stream could have any size.
+    size: usize,
 }
 
 impl<'a> Source<'a> {
     /// A stream, with the name to give it in errors.
     pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self { decoder: Decoder::new(name, reader), language: None, theme: None, is_small: false }
+        Self { decoder: Decoder::new(name, reader), language: None, theme: None, size: usize::MAX }
     }
 
     /// A file. Its extension may choose the language.
@@ -61,8 +60,8 @@ impl<'a> Source<'a> {
         if metadata.len() > MAX_INPUT as u64 {
             return Err(Error::TooLarge.at(name));
         }
-        let is_small = metadata.is_file() && metadata.len() <= PIECE_BYTES as u64;
-        Ok(Self { language: Language::for_path(path), is_small, ..Self::new(&name, file) })
+        let size = if metadata.is_file() { metadata.len() as usize } else { usize::MAX };
+        Ok(Self { language: Language::for_path(path), size, ..Self::new(&name, file) })
     }
 
     /// Chooses the language.
@@ -100,7 +99,7 @@ impl<'a> Source<'a> {
             (None, _) => detect(&mut head, &mut self.decoder)?,
         };
         let head: Vec<_> = pieces(&head).map(|piece| piece.map(String::from)).collect();
-        let workers = if self.is_small { 1 } else { parallel::worker_count() };
+        let workers = parallel::worker_count(self.size);
         renderer.write(&language, None, iter::chain(head, self.decoder), workers, out)
     }
 }

@@ -12,7 +12,9 @@ use std::ops::Range;
 
 use tree_sitter_highlight::{HighlightConfiguration, HighlightEvent};
 
-pub(crate) use self::chunks::{Chunk, Chunks, PIECE_BYTES, pieces};
+#[cfg(feature = "files")]
+pub(crate) use self::chunks::PIECE_BYTES;
+pub(crate) use self::chunks::{Chunk, Chunks, pieces};
 use self::{records::Records, shapes::Shapes};
 use crate::{
     languages::Enclosure,

@@ -1,7 +1,7 @@
 //! Parses the structure of a module. Each line is first tried as a typed node, and is otherwise
 //! kept as text, so only broken structure is an error.
 
-use std::{iter, mem, ops::Range, str::FromStr};
+use std::{mem, ops::Range, str::FromStr};
 
 use super::{
     cursor::Cursor,
@@ -9,42 +9,14 @@ use super::{
     syntax::{Syntax, parse_field},
     *,
 };
-use crate::{Error, MAX_INPUT, parallel};
+use crate::{Error, MAX_INPUT};
 
 impl FromStr for Module {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let workers = if text.len() > 2 * PART_BYTES { parallel::worker_count() } else { 1 };
-        if workers > 1 && text.len() <= MAX_INPUT {
-            let mut items = Vec::new();
-            let parser = || |part| parse(part, Cursor::module);
-            let keep = |part: Result<Self, _>| part.map(|part| items.extend(part.items));
-            if parallel::map_in_order(workers, parts(text), parser, keep).is_ok() {
-                return Ok(Self { items });
-            }
-        }
-        // This also places an error rightly, or finds that a part was only cut in a bad place.
         parse(text, Cursor::module)
     }
-}
-
-const PART_BYTES: usize = 64 << 10;
-
-/// Cuts a module at blank lines after a `}` in the first column, where an item most likely ends.
-/// If it does not, the part before the cut has something open, and fails to parse.
-fn parts(mut text: &str) -> impl Iterator<Item = &str> {
-    iter::from_fn(move || {
-        let from = text.floor_char_boundary(PART_BYTES);
-        let mut closers = memchr::memmem::find_iter(&text.as_bytes()[from..], "\n}");
-        let end = closers.find_map(|at| {
-            let (_, after) = text[from + at + 1..].split_once('\n')?;
-            after.starts_with('\n').then(|| text.len() - after.len())
-        });
-        let part;
-        (part, text) = text.split_at(end.unwrap_or(text.len()));
-        (!part.is_empty()).then_some(part)
-    })
 }
 
 macro_rules! from_str {

@@ -67,22 +67,6 @@ fn what_is_kept_as_text_is_still_highlighted() {
 }
 
 #[test]
-fn a_large_module_parses_as_its_parts_do() {
-    let text = format!("{SAMPLE}\n");
-    let one: Module = text.parse().unwrap();
-    let many: Module = text.repeat(200).parse().unwrap();
-    assert!(
-        many.items.len() == 200 * one.items.len()
-            && many.items.chunks(one.items.len()).all(|items| items == one.items)
-    );
-
-    let commented: Module = format!("/* {}*/", text.repeat(200)).parse().unwrap();
-    assert_eq!(commented.items.len(), 1);
-    let error = (text.repeat(200) + "(").parse::<Module>().unwrap_err();
-    assert!(matches!(error, Error::Syntax { line, .. } if line == 200 * text.lines().count() + 1));
-}
-
-#[test]
 fn odd_spaces_and_comments_print_stably() {
     for text in [
         "\x0c",
