@@ -209,7 +209,7 @@ impl Cursor<'_> {
             Some((parse_field!("{} :", cursor), parse_field!("{ } $", cursor)))
         }) {
             let ty = self.type_or_text(Extent::ArgumentType, |cursor| {
-                matches!(cursor.peek(), b',' | b')')
+                cursor.after_blanks().starts_with([',', ')'])
             })?;
             arguments.push(Argument { value, ownership, ty });
         }
@@ -307,10 +307,15 @@ impl Cursor<'_> {
             return true;
         }
         let rest = self.rest();
-        let is_continued = rest.trim_ascii_start().starts_with([',', ':', '-', '<', '.']);
+        let is_continued = self.after_blanks().starts_with([',', ':', '-', '<', '.']);
         let is_inline_comment =
             rest.starts_with("/*") && !(self.comment().is_ok() && self.is_at_line_end());
         !is_continued && !is_inline_comment && self.is_at_line_end()
+    }
+
+    /// The text from the next token on, whichever line that is on.
+    fn after_blanks(&self) -> &str {
+        self.rest().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
     }
 
     fn skip_blank_lines(&mut self) {

@@ -73,6 +73,8 @@ fn odd_spaces_and_comments_print_stably() {
         "\n\u{feff}x",
         "x\r\r\ny",
         "sil @f : $T { x /**/ }",
+        "sil @f : $T {\nb(%0 : ${}\n): }",
+        "%0 = metatype $u\n\u{a0}.e",
         "sil @f : $@a \u{2003}",
         "sil @f : $T /**/ {\n br x\n}",
     ] {
