@@ -308,9 +308,9 @@ impl Cursor<'_> {
         }
         let rest = self.rest();
         let is_continued = self.after_blanks().starts_with([',', ':', '-', '<', '.']);
-        let is_inline_comment =
-            rest.starts_with("/*") && !(self.comment().is_ok() && self.is_at_line_end());
-        !is_continued && !is_inline_comment && self.is_at_line_end()
+        // A block comment ends the statement only if nothing of the statement follows it.
+        let is_past_comment = !rest.starts_with("/*") || self.comment().is_ok();
+        !is_continued && is_past_comment && (self.is_at_line_end() || self.byte() == b'}')
     }
 
     /// The text from the next token on, whichever line that is on.

@@ -73,6 +73,7 @@ fn odd_spaces_and_comments_print_stably() {
         "\n\u{feff}x",
         "x\r\r\ny",
         "sil @f : $T { x /**/ }",
+        "sil @f : $T { return%0 /**/ }",
         "sil @f : $T {\nb(%0 : ${}\n): }",
         "%0 = metatype $u\n\u{a0}.e",
         "sil @f : $@a \u{2003}",
