@@ -1,6 +1,12 @@
 //! A view as a notebook output: HTML with plain text beside it, small enough for a browser.
 
-use crate::{Format, View, render::html::notice};
+use std::io::Write;
+
+use crate::{
+    Error, Format,
+    render::html::notice,
+    sheet::{Cut, Progress},
+};
 
 /// Past this, JupyterLab takes seconds to paint an output and notebooks get slow to save.
 pub(crate) const MAX_HTML: usize = 2_000_000;
@@ -12,61 +18,55 @@ pub struct Bundle {
     pub html: String,
     /// For `text/plain`. It holds no control characters.
     pub text: String,
-    /// Whether some was left out, and a notice added.
+    /// Whether it ran out of room, and a notice was added.
     pub is_cut: bool,
 }
 
+/// Draws a view in a format, within a budget of bytes.
+type Draw<'a> = dyn Fn(Format, usize, &mut dyn Write) -> Result<Progress, Error> + 'a;
+
 impl Bundle {
-    /// As much of `view` as fits in about `budget` bytes of HTML.
-    pub(crate) fn of(view: &View, budget: usize) -> Self {
-        let view = view.or_its_error(Format::Html);
-        let whole = view.text();
-        // HTML is never shorter than its text, so this is the most that can fit.
-        let mut shown = head(whole, budget);
-        loop {
-            let part = view.with_text(shown);
-            let html = part.to_html();
-            if html.len() <= budget || shown.is_empty() {
-                let bundle = Self { html, text: part.render(Format::Monochrome), is_cut: false };
-                return if shown.len() < whole.len() {
-                    bundle.cut(&left_out(shown, whole))
-                } else {
-                    bundle
-                };
-            }
-            let share = 0.98 * budget as f64 / html.len() as f64;
-            shown = head(shown, (shown.len() as f64 * share) as usize);
+    /// As much as fits in about `budget` bytes of HTML, of an input that ends at `last_line`.
+    pub(crate) fn draw(
+        budget: usize,
+        last_line: impl Fn() -> usize,
+        draw: &Draw,
+    ) -> Result<Self, Error> {
+        let render = |format, budget| {
+            let mut out = Vec::new();
+            let progress = draw(format, budget, &mut out)?;
+            Ok::<_, Error>((String::from_utf8(out).expect("renderers write strings"), progress))
+        };
+        let (mut html, shown) = render(Format::Html, budget)?;
+        // The text goes as far as the HTML. It is the longer only where it has no folds to leave shut.
+        let text_budget = shown.cut.map_or(html.len().max(budget / 4), |_| shown.text_bytes);
+        let (mut text, in_text) = render(Format::Monochrome, text_budget)?;
+        html.extend(shown.cut.map(|cut| notice(&left_out(cut, last_line()))));
+        if let Some(cut) = in_text.cut {
+            text = with_last_line(&text, &left_out(cut, last_line()));
         }
+        Ok(Self { html, text, is_cut: shown.cut.is_some() })
     }
 
-    /// Ends the output with a `message` that says what is missing.
-    pub(crate) fn cut(self, message: &str) -> Self {
-        let text = self.text.lines().chain([message]).collect::<Vec<_>>().join("\n");
-        Self { html: self.html + &notice(message), text, is_cut: true }
-    }
-}
-
-/// The start of `text`, at most `bytes` long. It ends with a line unless that would halve it.
-pub(crate) fn head(text: &str, bytes: usize) -> &str {
-    let head = &text[..text.floor_char_boundary(bytes)];
-    match head.rfind('\n') {
-        Some(end) if head.len() < text.len() && end >= bytes / 2 => &head[..=end],
-        _ => head,
+    /// An output of only a `message` that says what is missing.
+    pub(crate) fn of_notice(message: &str) -> Self {
+        Self { html: notice(message), text: message.into(), is_cut: true }
     }
 }
 
-fn left_out(shown: &str, whole: &str) -> String {
-    let first = shown.matches('\n').count() + 1;
-    let last = whole.lines().count().max(first);
-    let rest_of = if shown.is_empty() || shown.ends_with('\n') { "" } else { "the rest of " };
-    let lines = match last - first {
-        0 => format!("{rest_of}line {first}"),
-        _ => format!("{rest_of}line {first} to line {last}"),
+fn with_last_line(text: &str, line: &str) -> String {
+    text.lines().chain([line]).collect::<Vec<_>>().join("\n")
+}
+
+fn left_out(Cut { line, is_mid_line }: Cut, last_line: usize) -> String {
+    let rest_of = if is_mid_line { "the rest of " } else { "" };
+    let place = match line {
+        _ if line == 0 || last_line == 0 => "here".into(),
+        _ if line == last_line => format!("before {rest_of}line {line}"),
+        _ => format!("before {rest_of}line {line} to line {last_line}"),
     };
     format!(
-        "irview: a notebook output holds 2 MB of HTML, so it ends before {lines} \
-         ({} bytes). To see everything, write `view.to_html()` to a file, \
-         or use the `irview` command.",
-        whole.len() - shown.len(),
+        "irview: a notebook output holds 2 MB of HTML, so it ends {place}. Pick a part, as with \
+         `function`. To see everything, write `view.to_html()` to a file, or use the `irview` command."
     )
 }

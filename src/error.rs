@@ -14,6 +14,22 @@ pub enum Error {
         /// The closest names that exist.
         near: Vec<String>,
     },
+    /// No function has this name, or has it as a part of its name.
+    #[error("no function matches `{name}`; {}", function_hint(near, known))]
+    UnknownFunction {
+        /// The name that was asked for.
+        name: String,
+        /// The closest names that exist.
+        near: Vec<String>,
+        /// The names of all the functions, demangled.
+        known: Vec<String>,
+    },
+    /// A line, a column, a name or a pass that was asked for is not there.
+    #[error("{0}")]
+    OutOfRange(String),
+    /// The input does not suit the view, as when a graph is asked of a language that has none.
+    #[error("{0}")]
+    Unsuitable(String),
     /// A theme, or a style in one, is malformed.
     #[error("invalid theme: {0}")]
     InvalidTheme(String),
@@ -75,6 +91,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn not_a_graph() -> Self {
+        Self::Unsuitable("only a control-flow graph can be written as SVG or DOT".into())
+    }
+
     pub(crate) fn read(error: io::Error) -> Self {
         Self::Read(error.into())
     }
@@ -135,6 +155,24 @@ fn theme_hint(near: &[String]) -> String {
     })
 }
 
+fn function_hint(near: &[String], known: &[String]) -> String {
+    did_you_mean(near).unwrap_or_else(|| match known {
+        [] => "no function has a body here".into(),
+        _ => format!("there are {}", some_of(known)),
+    })
+}
+
+/// The first few `names`, and how many more there are.
+pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
+    const FEW: usize = 8;
+    let quote = |name: &str| format!("`{}`", &name[..name.floor_char_boundary(120)]);
+    let few: Vec<_> = names.iter().take(FEW).map(|name| quote(name.as_ref())).collect();
+    match names.len().saturating_sub(FEW) {
+        0 => few.join(", "),
+        more => format!("{} and {more} more", few.join(", ")),
+    }
+}
+
 /// A question that offers the `near` names, if there are any.
 pub fn did_you_mean(near: &[String]) -> Option<String> {
     (!near.is_empty()).then(|| format!("did you mean `{}`?", near.join("` or `")))
@@ -143,11 +181,13 @@ pub fn did_you_mean(near: &[String]) -> Option<String> {
 /// Up to three of the `known` names that resemble `name`, closest first.
 pub fn near_names(name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
     let name = name.to_lowercase();
+    let likeness = |known: &str| strsim::jaro_winkler(&name, &known.to_lowercase());
     let mut near: Vec<_> = known
         .into_iter()
-        .map(|known| (strsim::jaro_winkler(&name, known.as_ref()), known.as_ref().to_owned()))
+        .map(|known| (likeness(known.as_ref()), known.as_ref().to_owned()))
         .filter(|(likeness, _)| *likeness > 0.8)
         .collect();
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    near.dedup();
     near.into_iter().take(3).map(|(_, known)| known).collect()
 }

@@ -33,9 +33,11 @@
 
 #[cfg(feature = "accelerate")]
 pub mod accelerate;
+mod bounded;
 mod bundle;
 #[cfg(feature = "cells")]
 pub mod cells;
+mod diff;
 mod display;
 pub mod doc;
 mod error;
@@ -43,15 +45,21 @@ mod error;
 pub mod export;
 #[cfg(feature = "files")]
 mod files;
+mod graph;
 mod highlight;
 mod host;
 mod languages;
+mod listing;
 mod parallel;
+mod passes;
 mod render;
 mod scope;
+mod sheet;
 #[cfg(feature = "sil")]
 pub mod sil;
 mod stack;
+mod structure;
+mod symbols;
 mod theme;
 #[cfg(any(feature = "accelerate", feature = "sil"))]
 mod tree;
@@ -64,14 +72,16 @@ pub use files::{Source, open};
 pub use crate::host::session;
 pub use crate::{
     bundle::Bundle,
+    diff::Stat,
     display::{IrDisplay, Printable, cprint},
     error::Error,
     host::session::cell,
     languages::Language,
+    passes::{IntoPasses, Step},
     render::Format,
     scope::Scope,
     theme::{IntoTheme, Theme},
-    view::{IntoLanguage, View, code},
+    view::{IntoLanguage, View, code, diff, passes},
 };
 
 /// The largest input, in bytes. A larger one is refused.

@@ -151,6 +151,10 @@ pub(crate) struct Scoped<'a> {
 }
 
 impl<'a> Scoped<'a> {
+    pub fn plain(text: &'a str) -> Self {
+        Self { text, spans: &[] }
+    }
+
     /// The whole text in pieces, plain ones included.
     pub fn pieces(self) -> impl Iterator<Item = (Option<Scope>, &'a str)> {
         let mut spans = self.spans.iter().peekable();

@@ -8,69 +8,94 @@ use std::{
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use irview::{Error, Format};
+use irview::{Error, Format, cells::Lines};
 
 use crate::{input::Input, output::Output, page, report};
 
 #[derive(Args)]
+#[command(next_help_heading = "Output")]
 pub struct Destination {
-    /// What to write [default: ansi to a terminal, html to FILE.html, or else text]
+    /// What to write [default: ansi to a terminal, what FILE's extension says, or else text]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<To>,
 
     /// Write to this file; FILE.html gets a whole page
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Whether SVG takes the place of text as the default.
+    #[arg(skip)]
+    is_for_graph: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum To {
     Ansi,
+    #[value(alias = "htm")]
     Html,
+    #[value(alias = "txt")]
     Text,
     Spans,
+    Svg,
+    #[value(alias = "gv")]
+    Dot,
 }
 
+type Show<'a> = dyn Fn(Format, &mut dyn Write) -> Result<(), Error> + 'a;
+
 impl Destination {
-    /// Calls `show` for each input, adding what goes around and between their listings.
+    pub fn for_graph(self) -> Self {
+        Self { is_for_graph: true, ..self }
+    }
+
+    /// Writes one result that is made from all the `inputs`.
+    pub fn show(self, inputs: &[Input], show: &Show) -> Result<ExitCode> {
+        self.write(inputs, &[(String::new(), show)])
+    }
+
+    /// Writes a result for each input, with headings if there are several.
     pub fn show_each(
-        mut self,
+        self,
         inputs: &[Input],
         show: impl Fn(&Input, Format, &mut dyn Write) -> Result<(), Error>,
     ) -> Result<ExitCode> {
-        self.output.take_if(|path| path == Path::new("-"));
+        let show = &show;
+        let shows: Vec<_> = inputs
+            .iter()
+            .map(|input| move |format, out: &mut dyn Write| show(input, format, out))
+            .collect();
+        let named: Vec<_> =
+            inputs.iter().zip(&shows).map(|(input, show)| (input.name(), show as &Show)).collect();
+        self.write(inputs, &named)
+    }
+
+    fn write(self, inputs: &[Input], results: &[(String, &Show)]) -> Result<ExitCode> {
         let format = self.format();
-        let is_page = format == Format::Html && self.writes_html_file();
+        let is_page = format == Format::Html && matches!(self.by_extension(), Some(To::Html));
         let is_for_reading =
             self.writes_to_terminal() && matches!(format, Format::Ansi | Format::Monochrome);
 
-        let mut output = match &self.output {
-            Some(path) => Output::file(path, inputs)?,
-            None => Output::stdout(),
-        };
-        let out = &mut LineTracker { out: output.writer(), is_mid_line: false };
-        let names: Vec<_> = inputs.iter().map(Input::name).collect();
-        let (page_start, page_end) =
-            if is_page { page::shell(&names.join(", ")) } else { <_>::default() };
+        let mut output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), inputs)?;
+        let out = &mut Lines::new(output.writer());
+        let title = inputs.iter().map(Input::name).collect::<Vec<_>>().join(", ");
+        let (page_start, page_end) = if is_page { page::shell(&title) } else { <_>::default() };
 
         let mut status = ExitCode::SUCCESS;
         out.write_all(page_start.as_bytes())?;
-        for (input, name) in inputs.iter().zip(&names) {
-            if out.is_mid_line && !is_page {
-                writeln!(out)?;
-            }
-            if inputs.len() > 1 && is_page {
+        for (index, (name, show)) in results.iter().enumerate() {
+            if results.len() > 1 && is_page {
                 out.write_all(page::heading(name).as_bytes())?;
-            } else if inputs.len() > 1 && is_for_reading {
+            } else if results.len() > 1 && is_for_reading {
                 irview::code("text", format_args!("==> {name} <==\n"))
                     .write(Format::Monochrome, out)?;
             }
-            let shown = show(input, format, out);
-            if out.is_mid_line && (is_for_reading || format == Format::Html) {
-                writeln!(out)?;
+            let shown = show(format, out);
+            // A pipe gets the last text exactly as it is.
+            if is_for_reading || format == Format::Html || index + 1 < results.len() {
+                out.end_line()?;
             }
             match shown {
-                Err(error) if matches!(error, Error::Write(_)) || self.output.is_some() => {
+                Err(error) if matches!(error, Error::Write(_)) || self.file().is_some() => {
                     return Err(error.into());
                 }
                 // Like `cat`, go on to the other files.
@@ -84,41 +109,28 @@ impl Destination {
     }
 
     fn format(&self) -> Format {
-        match self.to {
+        match self.to.or(self.by_extension()) {
             Some(To::Ansi) => Format::Ansi,
             Some(To::Html) => Format::Html,
             Some(To::Spans) => Format::Spans,
+            Some(To::Svg) => Format::Svg,
+            Some(To::Dot) => Format::Dot,
             Some(To::Text) if self.writes_to_terminal() => Format::Monochrome,
-            None if self.writes_html_file() => Format::Html,
-            None if self.output.is_none() => Format::for_stdout(),
+            None if self.is_for_graph && !self.writes_to_terminal() => Format::Svg,
+            None if self.file().is_none() => Format::for_stdout(),
             Some(To::Text) | None => Format::Text,
         }
     }
 
+    fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !Output::is_stdout(path))
+    }
+
     fn writes_to_terminal(&self) -> bool {
-        self.output.is_none() && io::stdout().is_terminal()
+        self.file().is_none() && io::stdout().is_terminal()
     }
 
-    fn writes_html_file(&self) -> bool {
-        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
-        extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
-    }
-}
-
-/// Notes whether the output stops mid-line, so that a prompt or a heading can get a fresh one.
-struct LineTracker<'a> {
-    out: &'a mut dyn Write,
-    is_mid_line: bool,
-}
-
-impl Write for LineTracker<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.out.write(bytes)?;
-        self.is_mid_line = bytes[..written].last().map_or(self.is_mid_line, |last| *last != b'\n');
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+    fn by_extension(&self) -> Option<To> {
+        To::from_str(self.file()?.extension()?.to_str()?, true).ok()
     }
 }

@@ -37,6 +37,11 @@ impl Input {
         self.path().map_or("standard input".into(), |path| path.display().to_string())
     }
 
+    /// Says that an error of a view is about this input.
+    pub fn blame(&self, error: irview::Error) -> irview::Error {
+        if matches!(error, irview::Error::Write(_)) { error } else { error.at(self.name()) }
+    }
+
     pub fn open(&self) -> Result<Source<'static>, irview::Error> {
         self.path().map_or_else(|| Ok(Source::new(&self.name(), io::stdin())), Source::open)
     }

@@ -1,4 +1,4 @@
-//! `irview languages` and `irview themes`.
+//! `irview languages`, `irview themes` and `irview completions`.
 
 use std::io::{self, Write};
 
@@ -16,6 +16,24 @@ pub fn languages() -> Result<()> {
         writeln!(out, "{:<12}{:<18}{}", language.name(), language.title(), others.join(" "))?;
     }
     Ok(())
+}
+
+pub fn completions(shell: clap_complete::Shell, command: clap::Command) -> Result<()> {
+    // Any name is allowed, but a shell can offer the known ones.
+    fn with_names(command: clap::Command) -> clap::Command {
+        let offer = |option: clap::Arg| match option.get_id().as_str() {
+            "lang" => option.value_parser(
+                Language::all().map(|language| language.name().to_owned()).collect::<Vec<_>>(),
+            ),
+            "theme" => option.value_parser(Theme::names()),
+            _ => option,
+        };
+        command.mut_args(offer).mut_subcommands(with_names)
+    }
+    // The generator would panic on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut with_names(command), "irview", &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }
 
 pub fn themes() -> Result<()> {

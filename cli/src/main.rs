@@ -1,12 +1,15 @@
 //! The `irview` command: arguments and exit codes. The library does the work.
 
+mod cfg;
 mod destination;
+mod diff;
 mod input;
 mod kernel;
 mod listings;
 mod notebooks;
 mod output;
 mod page;
+mod passes;
 mod print;
 mod show;
 
@@ -15,7 +18,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use irview::Format;
 
 const EXAMPLES: &str = "\
@@ -24,7 +27,12 @@ Examples:
   clang -O2 -S -emit-llvm main.c -o - | irview
   irview --to ansi --theme monokai dump.sil | less -R
   irview kernel.mlir -o kernel.html
-  irview print --lang accelerate --width 60 program.json
+  irview big.ll --outline
+  irview big.ll --function parse --demangle --no-debug
+  irview bad.ll --underline %x --note '12:used before its definition' --context 2
+  irview diff before.ll after.ll
+  opt -O2 -disable-output -print-after-all main.ll 2>&1 | irview passes -o passes.html
+  irview cfg main.ll --function main -o main.svg
   irview export lesson.ipynb";
 
 /// Show compiler IR, highlighted
@@ -40,6 +48,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show what changed between two files, renumbering aside
+    Diff(diff::Diff),
+    /// Show what each pass in a log of dumps changed
+    Passes(passes::Passes),
+    /// Draw a function's control-flow graph
+    Cfg(cfg::Cfg),
     /// Parse SIL or Accelerate, and print it from its tree
     Print(print::Print),
     /// Turn notebooks into self-contained HTML pages, running nothing
@@ -55,6 +69,11 @@ enum Command {
     /// List the themes, with a sample of each in a terminal
     #[command(long_flag = "list-themes")]
     Themes,
+    /// Print a script that completes this command in a shell
+    #[command(
+        after_help = "Examples:\n  source <(irview completions bash)\n  irview completions fish > ~/.config/fish/completions/irview.fish"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The status for every error. 1 is left for results, as in `diff` and `grep`.
@@ -66,6 +85,12 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Some(Command::Languages) => listings::languages().map(succeeded),
         Some(Command::Themes) => listings::themes().map(succeeded),
+        Some(Command::Completions { shell }) => {
+            listings::completions(shell, Arguments::command()).map(succeeded)
+        }
+        Some(Command::Diff(diff)) => diff.run(),
+        Some(Command::Passes(passes)) => passes.run(),
+        Some(Command::Cfg(cfg)) => cfg.run(),
         Some(Command::Print(print)) => print.run(),
         Some(Command::Export(export)) => export.run(),
         Some(Command::Run(run)) => run.run().map(succeeded),

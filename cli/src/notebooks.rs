@@ -21,6 +21,9 @@ use serde::Serialize;
 use crate::{input::Input, kernel, output::Output, report};
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  irview export lesson.ipynb\n  irview export *.ipynb --no-input -o site/"
+)]
 pub struct Export {
     /// The notebooks, in nbformat 4
     #[arg(value_name = "NOTEBOOK", required = true)]
@@ -56,7 +59,7 @@ impl Export {
         for (notebook, page) in self.notebooks.iter().zip(pages) {
             let export = || {
                 let html = Notebook::open(notebook)?.to_html(&self.options);
-                Output::file(&page, &inputs)?.write_whole(html.as_bytes())
+                Output::open(&page, &inputs)?.write_whole(html.as_bytes())
             };
             match export() {
                 Err(error) if inputs.len() > 1 => status = report(&error),
@@ -68,6 +71,9 @@ impl Export {
 }
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  irview run lesson.ipynb\n  irview run lesson.ipynb -o executed.ipynb"
+)]
 pub struct Run {
     /// A notebook of Rust and IR cells
     notebook: PathBuf,
@@ -92,7 +98,7 @@ impl Run {
     pub fn run(self) -> Result<()> {
         let mut notebook = Notebook::open(&self.notebook)?;
         let path = page_for(&self.notebook, self.output.as_deref());
-        let open = || Output::file(&path, &[Input::File(self.notebook.clone())]);
+        let open = || Output::open(&path, &[Input::File(self.notebook.clone())]);
         // A bad path should fail now, and not after the cells have run.
         drop(open()?);
 

@@ -21,14 +21,14 @@ pub enum Output {
 }
 
 impl Output {
-    pub fn stdout() -> Self {
-        Self::Stream(Box::new(io::stdout().lock()))
+    pub fn is_stdout(path: &Path) -> bool {
+        path == "-"
     }
 
     /// Prepares to write `path`, which must be none of the `inputs`.
-    pub fn file(path: &Path, inputs: &[Input]) -> Result<Self> {
-        if path == "-" {
-            return Ok(Self::stdout());
+    pub fn open(path: &Path, inputs: &[Input]) -> Result<Self> {
+        if Self::is_stdout(path) {
+            return Ok(Self::Stream(Box::new(io::stdout().lock())));
         }
         let open = || {
             let existing = fs::metadata(path).ok();

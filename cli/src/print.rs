@@ -11,6 +11,9 @@ use irview::{
 use crate::{destination::Destination, input::Input};
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  irview print dump.sil\n  irview print --lang accelerate --width 60 program.json"
+)]
 #[command(mut_arg("lang", |lang| lang.help("sil or accelerate [default: accelerate for JSON, or else sil]")))]
 pub struct Print {
     /// SIL, or Accelerate as {"kind", "program"} JSON; `-` or none reads standard input
@@ -43,7 +46,7 @@ impl Print {
         self.destination.show_each(&Input::all(self.file)?, |input, format, out| {
             let view = print(&input.open()?.into_text()?, self.width);
             let view = view.and_then(|view| view.check().map(|()| view));
-            self.view.style(view.map_err(|error| error.at(input.name()))?).write(format, out)
+            self.view.apply(view.map_err(|error| error.at(input.name()))?).write(format, out)
         })
     }
 }

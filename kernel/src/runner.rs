@@ -3,7 +3,7 @@
 use std::{process::Stdio, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
-use irview::export::{Notebook, text};
+use irview::export::{Notebook, has_tag, text};
 use serde_json::{Value, json};
 use tokio::{process::Command, time::timeout};
 
@@ -91,10 +91,6 @@ const GRACE: Duration = Duration::from_secs(10);
 pub fn summary(source: &str) -> &str {
     let line = source.trim_start().lines().next().unwrap_or_default();
     &line[..line.floor_char_boundary(60)]
-}
-
-fn has_tag(cell: &Value, tag: &str) -> bool {
-    cell["metadata"]["tags"].as_array().is_some_and(|tags| tags.iter().any(|each| each == tag))
 }
 
 /// Runs a cell and stores its outputs. Returns the message of a failure that the kernel survives.

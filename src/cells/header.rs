@@ -4,24 +4,20 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, ValueEnum};
 
-use super::ViewOptions;
+use super::{DiffOptions, ListingOptions, PassOptions, ViewOptions};
 use crate::{
-    Error, Language, Theme,
+    Error, Language, Theme, View,
     error::{did_you_mean, near_names},
 };
 
 /// The first line of an IR cell.
-#[derive(Debug, Parser)]
+#[derive(Clone, Debug, Parser)]
 #[command(name = "%%LANGUAGE", no_binary_name = true, about = None, long_about = None)]
 #[command(override_usage = "%%LANGUAGE [OPTIONS] [| TOOL [ARGUMENTS]]...")]
 pub struct Header {
     /// The language of the body.
     #[arg(skip = Language::TEXT)]
     pub language: Language,
-
-    /// How to show the result.
-    #[command(flatten)]
-    pub view: ViewOptions,
 
     /// Read this file in place of a body
     #[arg(long, value_name = "PATH")]
@@ -42,6 +38,31 @@ pub struct Header {
     /// With --emit, a codegen option for rustc
     #[arg(short = 'C', value_name = "OPTION", requires = "emit")]
     pub codegen: Vec<String>,
+
+    /// Show what changed since the result NAME [default: the tools' input, or else the last result]
+    #[arg(long, value_name = "NAME", group = "kind")]
+    pub diff: Option<Option<String>>,
+
+    /// Show the control-flow graph
+    #[arg(long, group = "kind")]
+    pub cfg: bool,
+
+    /// The text is a log of pass dumps. Dumps on a tool's standard error are shown without this
+    #[arg(long = "passes", group = "kind")]
+    pub is_log: bool,
+
+    /// How to show the result.
+    #[command(flatten)]
+    pub view: ViewOptions,
+
+    #[command(flatten)]
+    listing: ListingOptions,
+
+    #[command(flatten)]
+    diffs: DiffOptions,
+
+    #[command(flatten)]
+    passes: PassOptions,
 
     /// The tools after each `|`.
     #[arg(skip)]
@@ -104,12 +125,65 @@ impl Header {
                 "--emit is for `%%rust`; for other languages, add a tool after `|`",
             ));
         }
+        if header.listing.are_given() && (header.diff.is_some() || header.cfg || header.is_log) {
+            return Err(invalid(
+                "--lines, --outline and marks are for a listing, and not for --diff, --cfg or --passes",
+            ));
+        }
         for words in parts {
             let (program, arguments) =
                 words.split_first().ok_or_else(|| invalid("a tool must follow `|`"))?;
             header.stages.push(Stage { program: program.clone(), arguments: arguments.into() });
         }
         Ok(header)
+    }
+
+    /// What the cell shows of its `result`. `input` is what its tools were given, if it has any,
+    /// and `earlier` finds a result by its name.
+    pub fn present(
+        &self,
+        result: View,
+        input: Option<View>,
+        earlier: impl Fn(&str) -> Option<View>,
+    ) -> View {
+        let is_comparable = |old: &View| {
+            result.language().is_text() || old.language().name() == result.language().name()
+        };
+        let view = match &self.diff {
+            Some(Some(name)) => crate::diff(
+                earlier(name).unwrap_or_else(|| View::failed(Error::UnknownResult(name.clone()))),
+                result,
+            ),
+            Some(None) => match input
+                .filter(is_comparable)
+                .or_else(|| earlier(super::PREVIOUS).filter(is_comparable))
+            {
+                Some(old) => crate::diff(old, result),
+                None => View::failed(Error::InvalidHeader(format!(
+                    "--diff has no earlier {} to compare with; keep some with --name, and give that name",
+                    result.language().title()
+                ))),
+            },
+            None if self.is_log => return self.present_log(result),
+            None if self.cfg => result.cfg(),
+            None => self.listing.apply(result),
+        };
+        self.view.apply(self.diffs.apply(view))
+    }
+
+    /// Whether the cell shows its whole result, with nothing added.
+    #[cfg(feature = "export")]
+    pub(crate) fn shows_text_as_it_is(&self) -> bool {
+        !(self.diff.is_some()
+            || self.cfg
+            || self.is_log
+            || self.listing.are_given()
+            || self.view.common.are_given())
+    }
+
+    /// What the cell shows of a log of pass dumps.
+    pub fn present_log(&self, log: View) -> View {
+        self.view.apply(self.diffs.apply(self.passes.apply(crate::passes(log))))
     }
 
     /// A description of the options.

@@ -6,13 +6,18 @@ mod header;
 use clap::Args;
 
 pub use self::header::{Emit, Header, Stage};
-pub use crate::error::{did_you_mean, near_names};
 use crate::{Error, Source, View};
+pub use crate::{
+    error::{did_you_mean, near_names},
+    host::Lines,
+    passes::is_pass_banner,
+    view::{CommonOptions, DiffOptions, ListingOptions, PassOptions},
+};
 
 /// The body of an IR cell that stands for the last result.
 pub const PREVIOUS: &str = "_";
 
-/// The options of the command that a cell's header takes too.
+/// The options of every command that shows IR, which a cell's header takes too.
 #[derive(Args, Clone, Debug, Default)]
 pub struct ViewOptions {
     /// The language to show the text as [default: detected]
@@ -22,17 +27,21 @@ pub struct ViewOptions {
     /// A theme's name, or a theme file [default: $IRVIEW_THEME, or one that suits the output]
     #[arg(short, long)]
     pub theme: Option<String>,
+
+    /// What to show.
+    #[command(flatten)]
+    pub common: CommonOptions,
 }
 
 impl ViewOptions {
-    /// Applies the options to text that is still to be read.
-    pub fn apply<'a>(&self, source: Source<'a>) -> Result<Source<'a>, Error> {
+    /// Applies the language and the theme to text that is still to be read.
+    pub fn prepare<'a>(&self, source: Source<'a>) -> Result<Source<'a>, Error> {
         let source = self.lang.iter().fold(source, Source::language);
         self.theme.iter().try_fold(source, Source::theme)
     }
 
-    /// Applies the options other than the language to a view.
-    pub fn style(&self, view: View) -> View {
-        self.theme.iter().fold(view, View::theme)
+    /// Applies all but the language to a view.
+    pub fn apply(&self, view: View) -> View {
+        self.common.apply(self.theme.iter().fold(view, View::theme))
     }
 }

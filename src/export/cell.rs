@@ -7,7 +7,7 @@ use super::{
     input::{IrResults, listing},
     markdown::{self, Headings},
     note,
-    notebook::{list, text},
+    notebook::{has_tag, list, tags, text},
     outputs, terminal,
 };
 
@@ -47,7 +47,7 @@ impl Cells {
             ),
         };
         let tags =
-            context.tags().map(|tag| format!(" celltag_{}", tag.replace(char::is_whitespace, "-")));
+            tags(cell).map(|tag| format!(" celltag_{}", tag.replace(char::is_whitespace, "-")));
         html! {
             @if !content.0.is_empty() {
                 section class={ "cell" (tags.collect::<String>()) } { (context.part("cell", content)) }
@@ -85,14 +85,9 @@ pub(super) fn row(class: &str, content: Markup) -> Markup {
     html! { .row { div class={ "content " (class) } { (content) } } }
 }
 
-impl<'a> Context<'a> {
-    fn tags(self) -> impl Iterator<Item = &'a str> {
-        list(&self.cell["metadata"]["tags"]).iter().filter_map(|tag| tag.as_str())
-    }
-
-    /// Jupyter Book spells its tags with `-`, and nbconvert's users often with `_`.
+impl Context<'_> {
     pub fn has_tag(self, wanted: &str) -> bool {
-        self.tags().any(|tag| tag.replace('_', "-") == wanted)
+        has_tag(self.cell, wanted)
     }
 
     /// The cell, its input or its output: removed, folded or as it is.

@@ -46,8 +46,11 @@ pub(super) fn output(context: Context, source: &str) -> Markup {
         return prose(context, source);
     }
     // Colours that others chose were chosen for a white page. Ours suit any.
-    let has_colours = !clean.starts_with("<pre class=\"irview")
-        && ["color:", "color=", "background:"].iter().any(|sign| clean.contains(sign));
+    let is_ours = ["<pre class=\"irview", "<div class=\"irview", "<table class=\"irview"]
+        .iter()
+        .any(|start| clean.starts_with(start));
+    let has_colours =
+        !is_ours && ["color:", "color=", "background:"].iter().any(|sign| clean.contains(sign));
     if clean.contains("<style") || clean.contains("<svg") && clean.contains(" id=\"") {
         clean = format!(
             r#"<div><template shadowrootmode="open"><style>{CONTENT_STYLE}</style>{clean}</template></div>"#
@@ -94,7 +97,7 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
         .append_element_content_handler(element!("a img[src]", |image| embed(image, true)))
         .append_element_content_handler(element!("img[src]", |image| embed(image, false)));
     if !context.options.trusted {
-        let unshown = "script, iframe, object, embed, canvas, link, style, video, audio, form";
+        let unshown = "script, iframe, object, embed, canvas, link, style, video, audio";
         settings = settings.append_element_content_handler(element!(unshown, |element| {
             let (name, url) = (element.tag_name(), element.get_attribute("src").or(element.get_attribute("data")));
             let is_media = ["video", "audio"].contains(&&*name) && url.as_ref().is_none_or(|url| url.starts_with("data:"));

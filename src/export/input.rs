@@ -1,6 +1,6 @@
 //! The code of a cell, and IR cells, whose code may be their own result.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, path::Path};
 
 use maud::{Markup, PreEscaped};
 
@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Language, Scope, Source, Theme, View,
+    bundle::MAX_HTML,
     cells::{Header, PREVIOUS},
     highlight,
     render::visible,
@@ -34,7 +35,7 @@ impl IrResults {
             .and_then(|(line, body)| Some((Header::from_line(line).ok()?, body)));
         // In another kernel's notebook, `%%python` means something else.
         let is_ours = context.notebook.language_name().is_none_or(|name| name == "rust");
-        let Some((header, body)) = parsed.filter(|_| is_ours) else {
+        let Some((mut header, body)) = parsed.filter(|_| is_ours) else {
             return Code { shown: source, language: context.notebook.language(), result: None };
         };
         let needs_tool = header.emit.is_some() || !header.stages.is_empty();
@@ -45,25 +46,27 @@ impl IrResults {
         if let Some(output) =
             outputs.iter().find(|output| output["output_type"] == "execute_result")
         {
-            result = Some(text(&output["data"]["text/plain"]).into_owned());
+            // With options, the output is not the text that the cell keeps.
+            let kept =
+                || (!needs_tool && !is_reference && header.file.is_none()).then(|| body.to_owned());
+            result = if header.shows_text_as_it_is() {
+                Some(text(&output["data"]["text/plain"]).into_owned())
+            } else {
+                kept()
+            };
         } else if outputs.is_empty() && !needs_tool {
             result = match &header.file {
-                Some(path) => context
-                    .notebook
-                    .local_file(path)
-                    .and_then(|file| Source::open(file).ok()?.into_text().ok()),
+                Some(path) => ir_file(context, path),
                 None if is_reference => self.0.get(body.trim()).cloned().flatten(),
                 None => Some(body.into()),
             };
-            rendered = Some(
-                result
-                    .as_ref()
-                    .map_or_else(|| note("This cell has not been run."), |ir| show(&header, ir)),
-            );
+            let shown = result.as_ref().and_then(|ir| self.show(&mut header, ir));
+            rendered = Some(shown.unwrap_or_else(|| note("This cell has not been run.")));
         }
 
         // An output that differs from the body is stale, and then the reader needs both.
         let repeats_body = !needs_tool
+            && header.shows_text_as_it_is()
             && result.as_ref().is_some_and(|ir| visible(ir).trim() == visible(body).trim());
         let shown =
             if repeats_body { source[..source.len() - body.len()].trim_end() } else { source };
@@ -76,20 +79,44 @@ impl IrResults {
             result: rendered,
         }
     }
+
+    /// `None` if the cell needs a result that only running would tell.
+    fn show(&self, header: &mut Header, ir: &str) -> Option<Markup> {
+        let language = header
+            .view
+            .lang
+            .as_deref()
+            .and_then(Language::named)
+            .unwrap_or(header.language.clone());
+        // Only a name: a path would let a notebook read the user's files.
+        header.view.theme = header
+            .view
+            .theme
+            .take()
+            .filter(|name| Theme::named(name).is_ok())
+            .or(Some("notebook".into()));
+        let baseline = header.diff.as_ref().map(|name| name.as_deref().unwrap_or(PREVIOUS));
+        if baseline.is_some_and(|name| self.0.get(name) == Some(&None)) {
+            return None;
+        }
+        let earlier = |name: &str| Some(crate::code(&language, self.0.get(name)?.as_ref()?));
+        Some(PreEscaped(
+            header
+                .present(crate::code(&language, ir), None, earlier)
+                .bundle_or_error(MAX_HTML)
+                .html,
+        ))
+    }
 }
 
-fn show(header: &Header, ir: &str) -> Markup {
+/// A file beside the notebook, if both its name and its content say that it is IR. Anything else
+/// could be a secret, and Python is source code even though TVMScript shares its extension.
+fn ir_file(context: Context, path: &Path) -> Option<String> {
+    let file = context.notebook.local_file(path)?;
     let language =
-        header.view.lang.as_deref().and_then(Language::named).unwrap_or(header.language.clone());
-    // Only a name: a path would let a notebook read the user's files.
-    let theme = header.view.theme.as_deref().and_then(|name| Theme::named(name).ok());
-    PreEscaped(
-        theme
-            .into_iter()
-            .fold(crate::code(language, ir).theme("notebook"), View::theme)
-            .to_bundle()
-            .html,
-    )
+        Language::for_path(&file).filter(|language| !language.extensions().contains(&"py"))?;
+    let text = Source::open(file).ok()?.into_text().ok()?;
+    (Language::detect(&text).name() == language.name()).then_some(text)
 }
 
 /// `code`, highlighted. Lines that are commands to the kernel, such as `:dep`, `%%llvm` and

@@ -20,7 +20,7 @@ mod terminal;
 
 use maud::{Markup, html};
 
-pub use self::notebook::{Notebook, text};
+pub use self::notebook::{Notebook, has_tag, text};
 
 /// How to export.
 #[derive(clap::Args, Clone, Debug, Default)]

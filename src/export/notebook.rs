@@ -108,6 +108,15 @@ pub fn text(value: &Value) -> Cow<'_, str> {
     }
 }
 
+/// Whether a cell has a tag. Jupyter Book spells its tags with `-`, and nbconvert's users often with `_`.
+pub fn has_tag(cell: &Value, wanted: &str) -> bool {
+    tags(cell).any(|tag| tag.replace('_', "-") == wanted)
+}
+
+pub(super) fn tags(cell: &Value) -> impl Iterator<Item = &str> {
+    list(&cell["metadata"]["tags"]).iter().filter_map(Value::as_str)
+}
+
 pub(super) fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -13,7 +13,7 @@ const SNIFF_BYTES: usize = 8000;
 const LONGEST_COLOR_CODE: usize = 64;
 
 pub(super) struct Decoder<'a> {
-    name: String,
+    pub name: String,
     /// `None` once the stream has ended or failed.
     reader: Option<Box<dyn Read + Send + 'a>>,
     encoding: encoding_rs::Decoder,

@@ -12,7 +12,7 @@ use std::{
 use self::decode::Decoder;
 use crate::{
     Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View, highlight::pieces,
-    languages::Detector, parallel,
+    languages::Detector, parallel, passes::History,
 };
 
 /// A view of a file, in the language that its name or else its content suggests.
@@ -76,20 +76,38 @@ impl<'a> Source<'a> {
 
     /// Reads it all, as text.
     pub fn into_text(self) -> Result<String, Error> {
-        self.decoder.collect()
+        // Growing by doubling would take up to three times the size.
+        let mut text = String::with_capacity(if self.size == usize::MAX { 0 } else { self.size });
+        for piece in self.decoder {
+            text += &piece?;
+        }
+        Ok(text)
     }
 
     /// Reads it all, as a view.
-    pub fn into_view(self) -> View {
-        let view = match self.decoder.collect() {
-            Ok(text) => View::new(self.language, text),
-            Err(error) => View::failed(error),
-        };
-        self.theme.into_iter().fold(view, View::theme)
+    pub fn into_view(mut self) -> View {
+        let (language, theme) = (self.language.take(), self.theme.take());
+        let view = self.into_text().map_or_else(View::failed, |text| View::new(language, text));
+        theme.into_iter().fold(view, View::theme)
+    }
+
+    /// Reads it all, as a view of [`passes`](crate::passes). `progress` is told how many bytes
+    /// of how many have been compared.
+    pub fn into_passes(mut self, progress: impl Fn(usize, usize)) -> View {
+        let (name, theme) = (self.decoder.name.clone(), self.theme.take());
+        let history = self.into_text().and_then(|log| {
+            let total = log.len();
+            History::of_log(&log.into(), &|done| progress(done, total))
+                .map_err(|error| error.at(name))
+        });
+        theme.into_iter().fold(View::of_history(history), View::theme)
     }
 
     /// Writes each part as soon as it is read and rendered.
     pub fn write(mut self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+        if format != format.for_text() {
+            return Err(Error::not_a_graph());
+        }
         let renderer = format.renderer(self.theme.as_ref())?;
         // A file that cannot be read fails here, before anything is written.
         let mut head = self.decoder.next().transpose()?.unwrap_or_default();

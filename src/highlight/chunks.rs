@@ -13,7 +13,7 @@ pub(crate) const PIECE_BYTES: usize = 16 << 10;
 const LONGEST_LINE: usize = 1 << 20;
 
 /// How much text a grammar for whole documents is given at once, for the same reason.
-const LONGEST_DOCUMENT: usize = 4 << 20;
+pub(crate) const LONGEST_DOCUMENT: usize = 4 << 20;
 
 pub(crate) struct Chunk {
     pub text: String,

@@ -14,7 +14,7 @@ use tree_sitter_highlight::{HighlightConfiguration, HighlightEvent};
 
 #[cfg(feature = "files")]
 pub(crate) use self::chunks::PIECE_BYTES;
-pub(crate) use self::chunks::{Chunk, Chunks, pieces};
+pub(crate) use self::chunks::{Chunk, Chunks, LONGEST_DOCUMENT, pieces};
 use self::{records::Records, shapes::Shapes};
 use crate::{
     languages::Enclosure,
@@ -71,13 +71,7 @@ impl<'a> Scopes<'a> {
 
 /// All the spans of `text`.
 pub(crate) fn spans(grammar: Option<&Grammar>, text: &str) -> Vec<Span> {
-    let mut highlighter = Highlighter::new(Scopes::Grammar(grammar));
-    let mut all = Vec::new();
-    for chunk in Chunks::new(pieces(text), grammar).flatten() {
-        let spans = highlighter.highlight(&chunk).spans;
-        all.extend(Span::within(spans, 0..chunk.text.len(), chunk.offset));
-    }
-    all
+    Highlighter::new(Scopes::Grammar(grammar)).spans(text)
 }
 
 /// One thread's highlighting state, which it keeps from chunk to chunk.
@@ -92,6 +86,16 @@ impl<'g> Highlighter<'g> {
     pub fn new(scopes: Scopes<'g>) -> Self {
         let parser = scopes.grammar().map(|grammar| Parser { grammar, engine: Default::default() });
         Self { scopes, parser, shapes: Shapes::default(), spans: Vec::new() }
+    }
+
+    /// All the spans of `text`.
+    pub fn spans(&mut self, text: &str) -> Vec<Span> {
+        let mut all = Vec::new();
+        for chunk in Chunks::new(pieces(text), self.scopes.grammar()).flatten() {
+            let spans = self.highlight(&chunk).spans;
+            all.extend(Span::within(spans, 0..chunk.text.len(), chunk.offset));
+        }
+        all
     }
 
     pub fn highlight<'a>(&'a mut self, chunk: &'a Chunk) -> Scoped<'a> {

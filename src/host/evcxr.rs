@@ -55,8 +55,8 @@ fn show_in_notebook(view: &View) -> io::Result<()> {
         return Ok(());
     }
     let bundle = match journal.count {
-        ..MAX_DISPLAYS => Bundle::of(view, MAX_HTML.saturating_sub(journal.all.html.len())),
-        _ => Bundle::default().cut(&format!(
+        ..MAX_DISPLAYS => view.bundle_or_error(MAX_HTML.saturating_sub(journal.all.html.len())),
+        _ => Bundle::of_notice(&format!(
             "irview: a cell shows {MAX_DISPLAYS} displays, so the rest are left out. To see \
              them, join their texts in one view, or spread them over several cells."
         )),

@@ -3,6 +3,7 @@
 mod evcxr;
 mod fallback;
 mod journal;
+mod lines;
 pub mod session;
 
 use std::{
@@ -12,9 +13,10 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+pub use self::lines::Lines;
 use crate::{
     Error, Format, Theme, View,
-    render::{ColorDepth, Renderer, visible},
+    render::{ColorDepth, Medium, Renderer, visible},
 };
 
 const THEME_VARIABLE: &str = "IRVIEW_THEME";
@@ -50,11 +52,14 @@ pub(crate) fn prepare_debug(view: &View) -> Format {
 
 /// Writes the view, or its error, and ends the last line.
 fn print(view: &View, format: Format, out: &mut dyn Write) -> Result<(), Error> {
-    let view = view.or_its_error(format);
-    view.write(format, out)?;
-    if !view.text().ends_with('\n') {
-        writeln!(out).map_err(Error::write)?;
+    let mut out = Lines::new(out);
+    match view.write(format, &mut out) {
+        Err(error) if !matches!(error, Error::Write(_)) => {
+            View::of_error(&error).write(format, &mut out)?
+        }
+        written => written?,
     }
+    out.end_line().map_err(Error::write)?;
     out.flush().map_err(Error::write)
 }
 
@@ -100,10 +105,13 @@ impl Format {
             _ => Theme::named(default),
         };
         Ok(match self {
-            Self::Html => Renderer::html(&theme("notebook")?),
-            Self::Ansi => Renderer::ansi(&theme("ansi")?, color_depth()),
-            Self::Monochrome => Renderer::ansi(&Theme::default(), ColorDepth::Sixteen),
-            Self::Text => Renderer::Text,
+            Self::Html => Renderer::markup(theme("notebook")?, Medium::Html),
+            Self::Svg => Renderer::markup(theme("notebook")?, Medium::Svg),
+            Self::Ansi => Renderer::markup(theme("ansi")?, Medium::Terminal(color_depth())),
+            Self::Monochrome => {
+                Renderer::markup(Theme::default(), Medium::Terminal(ColorDepth::Sixteen))
+            }
+            Self::Text | Self::Dot => Renderer::Text,
             Self::Spans => Renderer::Spans,
         })
     }

@@ -7,7 +7,7 @@ use std::{
     time::SystemTime,
 };
 
-use crate::{Bundle, Error, Language, View};
+use crate::{Bundle, Error, Language, View, bundle::MAX_HTML};
 
 /// A secret of the session, which tells a frame from printed text.
 pub const TOKEN_VARIABLE: &str = "IRVIEW_KERNEL_TOKEN";
@@ -42,7 +42,7 @@ fn marker(token: &str) -> String {
 /// Sends `view` as a frame. Returns `None` if the kernel is not ours.
 pub(super) fn send(view: &View) -> Option<io::Result<()>> {
     let marker = marker(&env::var(TOKEN_VARIABLE).ok()?);
-    let Bundle { html, text, .. } = view.to_bundle();
+    let Bundle { html, text, .. } = view.bundle_or_error(MAX_HTML);
     let mut out = io::stdout().lock();
     let id = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
     let json = serde_json::json!([id, html, text]).to_string().replace("EVCXR_", "EVCXR\\u005f");

@@ -3,6 +3,7 @@
 //! same one as a file, without waiting for its end.
 
 use super::{Kind, Language, REGISTRY};
+pub(super) use crate::structure::{contains_any, is_numbered, starts_with_any};
 
 pub(super) type Evidence = u32;
 
@@ -63,14 +64,6 @@ impl Detector {
     }
 }
 
-pub(super) fn starts_with_any(line: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| line.starts_with(prefix))
-}
-
-pub(super) fn contains_any(line: &str, parts: &[&str]) -> bool {
-    parts.iter().any(|part| line.contains(part))
-}
-
 /// What follows the results in `%1 = add …`, or else the whole line.
 pub(super) fn operation(line: &str) -> &str {
     let defines_values = starts_with_any(line, &["%", "(%"]);
@@ -84,10 +77,4 @@ pub(super) fn operation(line: &str) -> &str {
 pub(super) fn split_name(text: &str) -> (&str, &str) {
     let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.');
     text.split_at(end.unwrap_or(text.len()))
-}
-
-/// Whether `word` is `prefix` and then a number, as `i32` and `bb3` are.
-pub(super) fn is_numbered(word: &str, prefix: &str) -> bool {
-    word.strip_prefix(prefix)
-        .is_some_and(|number| !number.is_empty() && number.bytes().all(|b| b.is_ascii_digit()))
 }

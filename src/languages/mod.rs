@@ -14,46 +14,46 @@ pub(crate) use self::detect::Detector;
 use crate::{
     Error,
     highlight::{Grammar, Unit},
+    structure::Structure,
 };
 
-mod accelerate;
-mod asm;
-mod clif;
-mod hlo;
-mod llvm;
-mod llvm_mir;
-mod mir;
-mod mlir;
-mod ptx;
-mod sil;
 #[cfg(feature = "source-languages")]
 mod source;
-mod spirv;
-mod tvmscript;
-mod wat;
 
-static REGISTRY: &[&Definition] = &[
-    &llvm::DEFINITION,
-    &mlir::DEFINITION,
-    &sil::DEFINITION,
-    &tvmscript::DEFINITION,
-    &accelerate::DEFINITION,
-    &llvm_mir::DEFINITION,
-    &mir::DEFINITION,
-    &clif::DEFINITION,
-    &wat::DEFINITION,
-    &ptx::DEFINITION,
-    &asm::DEFINITION,
-    &spirv::DEFINITION,
-    &hlo::DEFINITION,
-    #[cfg(feature = "source-languages")]
-    &source::C,
-    #[cfg(feature = "source-languages")]
-    &source::PYTHON,
-    #[cfg(feature = "source-languages")]
-    &source::RUST,
-    &TEXT,
-];
+/// Declares each language's folder, and lists it.
+macro_rules! registry {
+    ($($folder:ident,)*) => {
+        $(mod $folder;)*
+
+        static REGISTRY: &[&Definition] = &[
+            $(&$folder::DEFINITION,)*
+            #[cfg(feature = "source-languages")]
+            &source::C,
+            #[cfg(feature = "source-languages")]
+            &source::PYTHON,
+            #[cfg(feature = "source-languages")]
+            &source::RUST,
+            &TEXT,
+        ];
+    };
+}
+
+// When detection ends in a tie, the first wins.
+registry! {
+    llvm,
+    mlir,
+    sil,
+    tvmscript,
+    accelerate,
+    llvm_mir,
+    mir,
+    clif,
+    wat,
+    ptx,
+    asm,
+    spirv,
+    hlo,
+}
 
 static TEXT: Definition = Definition {
     name: "text",
@@ -61,6 +61,7 @@ static TEXT: Definition = Definition {
     aliases: &["plain", "txt"],
     extensions: &[],
     evidence: |_| detect::NONE,
+    structure: &Structure::PLAIN,
     syntax: None,
 };
 
@@ -72,6 +73,7 @@ struct Definition {
     extensions: &'static [&'static str],
     /// How strongly one trimmed line suggests this language.
     evidence: fn(&str) -> detect::Evidence,
+    structure: &'static Structure,
     syntax: Option<&'static Syntax>,
 }
 
@@ -203,6 +205,20 @@ impl Language {
             Kind::BuiltIn(definition) => Some(definition),
             Kind::Custom { .. } => None,
         }
+    }
+
+    pub(crate) fn is_text(&self) -> bool {
+        self.definition().is_some_and(|definition| std::ptr::eq(definition, &TEXT))
+    }
+
+    pub(crate) fn structure(&self) -> &'static Structure {
+        self.definition().unwrap_or(&TEXT).structure
+    }
+
+    /// Whether a line can be highlighted without those before it.
+    pub(crate) fn is_by_line(&self) -> bool {
+        let is_by_line = |syntax: &Syntax| matches!(syntax.unit, Unit::Line(_));
+        self.definition().is_some_and(|definition| definition.syntax.is_none_or(is_by_line))
     }
 
     pub(crate) fn grammar(&self) -> Option<&Grammar> {

@@ -2,17 +2,23 @@
 
 use std::sync::OnceLock;
 
-use super::{Definition, Syntax, detect::NONE};
-use crate::highlight::Unit;
+use super::{Definition, Syntax, detect::NONE, tvmscript::structure::STRUCTURE as INDENTED};
+use crate::{
+    highlight::Unit,
+    structure::{Lexicon, Structure},
+};
+
+static BRACED: Structure = Structure { lexicon: Lexicon::new("//", ""), ..Structure::PLAIN };
 
 macro_rules! published {
-    ($static:ident: $name:literal, $title:literal, $aliases:expr, $extensions:expr, $grammar:ident::$query:ident) => {
+    ($static:ident: $name:literal, $title:literal, $aliases:expr, $extensions:expr, $structure:expr, $grammar:ident::$query:ident) => {
         pub(super) static $static: Definition = Definition {
             name: $name,
             title: $title,
             aliases: &$aliases,
             extensions: &$extensions,
             evidence: |_| NONE,
+            structure: &$structure,
             syntax: {
                 static SYNTAX: Syntax = Syntax {
                     parser: $grammar::LANGUAGE,
@@ -27,7 +33,7 @@ macro_rules! published {
 }
 
 // C's grammar is close enough for the few lines of C++ that go to a compiler in a cell.
-published!(C: "c", "C", ["cpp", "c++", "cuda"], ["c", "h"], tree_sitter_c::HIGHLIGHT_QUERY);
+published!(C: "c", "C", ["cpp", "c++", "cuda"], ["c", "h"], BRACED, tree_sitter_c::HIGHLIGHT_QUERY);
 // `.py` goes to TVMScript, whose grammar reads other Python well too.
-published!(PYTHON: "python", "Python", [], [], tree_sitter_python::HIGHLIGHTS_QUERY);
-published!(RUST: "rust", "Rust", [], ["rs"], tree_sitter_rust::HIGHLIGHTS_QUERY);
+published!(PYTHON: "python", "Python", [], [], INDENTED, tree_sitter_python::HIGHLIGHTS_QUERY);
+published!(RUST: "rust", "Rust", [], ["rs"], BRACED, tree_sitter_rust::HIGHLIGHTS_QUERY);

@@ -4,8 +4,9 @@
 
 use anstyle::{Ansi256Color, AnsiColor, Color, RgbColor, Style};
 
-use super::paint::{Painter, Tag};
-use crate::Theme;
+use super::paint::Tag;
+
+pub(crate) const RESET: &str = "\x1b[0m";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ColorDepth {
@@ -14,19 +15,16 @@ pub(crate) enum ColorDepth {
     True,
 }
 
-pub(super) fn painter(theme: &Theme, depth: ColorDepth) -> Painter {
+pub(super) fn tag(style: Style, depth: ColorDepth) -> Tag {
     let step_down = |color| match (color, depth) {
         (Color::Rgb(rgb), ColorDepth::Indexed) => anstyle_lossy::rgb_to_xterm(rgb).into(),
         (Color::Rgb(rgb), ColorDepth::Sixteen) => nearest_hue(rgb).into(),
         _ => color,
     };
-    let tag = |style: Style| {
-        let style = style
-            .fg_color(style.get_fg_color().map(step_down))
-            .bg_color(style.get_bg_color().map(step_down));
-        Tag { open: style.render().to_string(), close: "\x1b[0m" }
-    };
-    Painter::new(theme, Tag::default(), tag, false)
+    let style = style
+        .fg_color(style.get_fg_color().map(step_down))
+        .bg_color(style.get_bg_color().map(step_down));
+    Tag { open: style.render().to_string(), close: RESET }
 }
 
 /// Goes by hue, because by distance every pastel is nearest to grey, and every dark to black.

@@ -4,26 +4,32 @@
 
 use anstyle::{Color, Effects, RgbColor, Style};
 
-use super::paint::{Painter, Tag, escape_html};
+use super::paint::{Tag, escape_html};
 use crate::{Theme, theme::to_rgb};
 
-/// Undoes JupyterLab's margins, and the proportional font that nbconvert gives `<pre>`.
-const BOX: &str =
-    "margin:0 0 4px;padding:6px 8px;font-family:Menlo,Consolas,monospace;line-height:1.35";
+/// Undoes the proportional font that nbconvert gives `<pre>`.
+pub(crate) const FONT: &str = "font-family:Menlo,Consolas,monospace;line-height:1.35";
 
-pub(super) fn painter(theme: &Theme) -> Painter {
-    let canvas = theme.canvas();
-    let mut css = vec![format!("{BOX};white-space:pre;overflow-x:auto")];
-    css.extend(colors(canvas));
-    css.extend(canvas.get_bg_color().is_none().then(|| "background:none".into()));
+/// Undoes JupyterLab's margins.
+pub(crate) const BOX: &str = "margin:0 0 4px;padding:6px 8px";
+
+/// A `<pre>` in the theme's own colours, with the margins in `css`.
+pub(crate) fn pre(theme: &Theme, css: &str) -> Tag {
+    let style = format!("{css};{FONT};white-space:pre;overflow-x:auto;{}", canvas(theme));
     // A browser drops a line break that comes straight after `<pre>`.
-    let open = format!(r#"<pre class="irview" style="{}"><span></span>"#, css.join(";"));
-    Painter::new(theme, Tag { open, close: "</pre>" }, tag, true)
+    Tag { open: format!(r#"<pre class="irview" style="{style}"><span></span>"#), close: "</pre>" }
+}
+
+/// The theme's text colour and background. With none, the host's show through.
+pub(crate) fn canvas(theme: &Theme) -> String {
+    let canvas = theme.canvas();
+    let no_background = canvas.get_bg_color().is_none().then(|| "background:none".into());
+    colors(canvas).chain(no_background).collect::<Vec<_>>().join(";")
 }
 
 /// A message of our own, in a colour that reads on light and dark.
 pub(crate) fn notice(message: &str) -> String {
-    let style = format!("{BOX};white-space:pre-wrap;color:#c56300");
+    let style = format!("{BOX};{FONT};white-space:pre-wrap;background:none;color:#c56300");
     format!(r#"<pre class="irview-notice" style="{style}">{}</pre>"#, escape_html(message))
 }
 
@@ -35,7 +41,7 @@ pub(crate) fn push_styled(html: &mut String, style: Style, text: &str) {
 }
 
 /// `<b>` and `<i>` are much shorter than the CSS that does the same.
-fn tag(style: Style) -> Tag {
+pub(super) fn tag(style: Style) -> Tag {
     let has = |effect| style.get_effects().contains(effect);
     let (name, close) = match (has(Effects::BOLD), has(Effects::ITALIC)) {
         (true, _) => ("b", "</b>"),
@@ -56,11 +62,26 @@ fn tag(style: Style) -> Tag {
     Tag { open, close }
 }
 
+/// SVG has no backgrounds behind text.
+pub(super) fn svg_tag(style: Style) -> Tag {
+    let fill = style.get_fg_color().map(|color| format!(r#" fill="{}""#, hex(color)));
+    let effects = [
+        (Effects::BOLD, r#" font-weight="bold""#),
+        (Effects::ITALIC, r#" font-style="italic""#),
+        (Effects::UNDERLINE, r#" text-decoration="underline""#),
+    ];
+    let effects = effects.iter().filter(|(effect, _)| style.get_effects().contains(*effect));
+    let effects: String = effects.map(|(_, attribute)| *attribute).collect();
+    Tag { open: format!("<tspan{}{effects}>", fill.unwrap_or_default()), close: "</tspan>" }
+}
+
+pub(crate) fn hex(color: Color) -> String {
+    let RgbColor(r, g, b) = to_rgb(color);
+    format!("#{r:02x}{g:02x}{b:02x}")
+}
+
 fn colors(style: Style) -> impl Iterator<Item = String> {
-    let declare = |property, color: Option<Color>| {
-        let RgbColor(r, g, b) = to_rgb(color?);
-        Some(format!("{property}:#{r:02x}{g:02x}{b:02x}"))
-    };
+    let declare = |property, color: Option<Color>| Some(format!("{property}:{}", hex(color?)));
     [declare("color", style.get_fg_color()), declare("background-color", style.get_bg_color())]
         .into_iter()
         .flatten()

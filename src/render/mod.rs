@@ -1,14 +1,17 @@
 //! Writes scoped text out as HTML, ANSI, JSON or plain text.
 
-mod ansi;
+pub(crate) mod ansi;
 mod controls;
 pub(crate) mod html;
 mod paint;
 
-use std::io::Write;
+use std::{io::Write, mem};
 
-use self::paint::Painter;
-pub(crate) use self::{ansi::ColorDepth, controls::visible};
+pub(crate) use self::{
+    ansi::ColorDepth,
+    controls::visible,
+    paint::{Medium, Painter, Tag, escape_attribute, escape_html},
+};
 use crate::{
     Error, Language, Theme,
     highlight::{Chunks, Highlighter, Scopes},
@@ -24,12 +27,23 @@ pub enum Format {
     Ansi,
     /// The same without colours, for a terminal that wants none.
     Monochrome,
-    /// One `<pre>` element with inline styles.
+    /// A fragment with inline styles. A plain listing is one `<pre>` element.
     Html,
     /// Exactly the input, for a pipe or a file.
     Text,
     /// One line of JSON: `{"language": "llvm", "spans": [["keyword", "ret"], [null, " "], …]}`.
     Spans,
+    /// A control-flow graph, as a picture.
+    Svg,
+    /// A control-flow graph, for Graphviz.
+    Dot,
+}
+
+impl Format {
+    /// This format, or plain text in place of one that only a graph has.
+    pub(crate) fn for_text(self) -> Self {
+        if matches!(self, Self::Svg | Self::Dot) { Self::Text } else { self }
+    }
 }
 
 /// A format with all the choices made that it needs.
@@ -40,12 +54,39 @@ pub(crate) enum Renderer {
 }
 
 impl Renderer {
-    pub fn html(theme: &Theme) -> Self {
-        Self::Markup(html::painter(theme).into())
+    pub fn markup(theme: Theme, medium: Medium) -> Self {
+        Self::Markup(Painter::new(theme, medium).into())
     }
 
-    pub fn ansi(theme: &Theme, depth: ColorDepth) -> Self {
-        Self::Markup(ansi::painter(theme, depth).into())
+    pub fn painter(&self) -> Option<&Painter> {
+        match self {
+            Self::Markup(painter) => Some(painter),
+            _ => None,
+        }
+    }
+
+    /// Whether highlighting would make a difference.
+    pub fn shows_scopes(&self) -> bool {
+        matches!(self, Self::Spans) || self.painter().is_some_and(Painter::has_styles)
+    }
+
+    /// What goes around a listing.
+    pub fn frame(&self, language: &Language) -> Tag {
+        match self {
+            Self::Markup(painter) if painter.medium == Medium::Html => {
+                html::pre(&painter.theme, html::BOX)
+            }
+            Self::Spans => {
+                let name = json_string(language.name());
+                Tag { open: format!(r#"{{"language": {name}, "spans": ["#), close: "]}\n" }
+            }
+            _ => Tag::default(),
+        }
+    }
+
+    /// What [`push`](Self::push) starts with, but the first part of an output must not.
+    pub fn separator(&self) -> &'static str {
+        if matches!(self, Self::Spans) { ", " } else { "" }
     }
 
     /// Highlights `pieces` of text on `workers` threads, writing each part as soon as it is ready.
@@ -58,54 +99,45 @@ impl Renderer {
         workers: usize,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        let (start, end, shows_scopes) = match self {
-            Self::Text => (String::new(), "", false),
-            Self::Markup(painter) => {
-                (painter.frame.open.clone(), painter.frame.close, painter.has_styles())
-            }
-            Self::Spans => {
-                let name = json_string(language.name());
-                (format!(r#"{{"language": {name}, "spans": ["#), "]}\n", true)
-            }
-        };
         let scopes = match given {
-            _ if !shows_scopes => Scopes::Grammar(None),
+            _ if !self.shows_scopes() => Scopes::Grammar(None),
             Some(spans) => Scopes::Given(spans),
             None => Scopes::Grammar(language.grammar()),
         };
         let new_worker = || {
             let mut highlighter = Highlighter::new(scopes);
-            move |chunk: Result<_, Error>| Ok(self.render(highlighter.highlight(&chunk?)))
+            move |chunk: Result<_, Error>| {
+                let mut part = String::new();
+                self.push(&mut part, highlighter.highlight(&chunk?));
+                Ok(part)
+            }
         };
         let mut write = |text: &str| out.write_all(text.as_bytes()).map_err(Error::write);
 
-        write(&start)?;
-        let mut separator = "";
+        let frame = self.frame(language);
+        write(&frame.open)?;
+        let mut skipped = self.separator().len();
         parallel::map_in_order(
             workers,
             Chunks::new(pieces, scopes.grammar()),
             new_worker,
             |part| {
                 let part: String = part?;
-                write(separator)?;
-                separator = if matches!(self, Self::Spans) { ", " } else { "" };
-                write(&part)
+                write(&part[mem::take(&mut skipped)..])
             },
         )?;
-        write(end)
+        write(frame.close)
     }
 
-    fn render(&self, scoped: Scoped) -> String {
+    /// Appends scoped text, escaped.
+    pub fn push(&self, out: &mut String, scoped: Scoped) {
         match self {
-            Self::Markup(painter) => painter.paint(scoped),
-            Self::Text => scoped.text.into(),
-            Self::Spans => {
-                let spans = scoped.pieces().map(|(scope, text)| match scope {
-                    Some(scope) => format!("[\"{scope}\", {}]", json_string(text)),
-                    None => format!("[null, {}]", json_string(text)),
-                });
-                spans.collect::<Vec<_>>().join(", ")
-            }
+            Self::Markup(painter) => painter.paint(out, scoped),
+            Self::Text => out.push_str(scoped.text),
+            Self::Spans => out.extend(scoped.pieces().map(|(scope, text)| match scope {
+                Some(scope) => format!(", [\"{scope}\", {}]", json_string(text)),
+                None => format!(", [null, {}]", json_string(text)),
+            })),
         }
     }
 }

@@ -2,23 +2,45 @@
 
 use anstyle::{Effects, Style};
 
-use super::controls::{may_be_control, push_visible};
+use super::{
+    ColorDepth, ansi,
+    controls::{may_be_control, push_visible},
+    html,
+};
 use crate::{Scope, Theme, scope::Scoped};
 
 /// What goes before and after some text.
 #[derive(Default)]
-pub(super) struct Tag {
+pub(crate) struct Tag {
     pub open: String,
     pub close: &'static str,
 }
 
 pub(crate) struct Painter {
-    /// Goes around the whole listing.
-    pub(super) frame: Tag,
+    pub medium: Medium,
+    pub theme: Theme,
     /// One for each distinct style.
     pens: Vec<Pen>,
     pen_of_scope: [Option<usize>; Scope::ALL.len()],
-    is_html: bool,
+    /// The most bytes that a span's tags take.
+    widest_tag: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Medium {
+    Html,
+    Svg,
+    Terminal(ColorDepth),
+}
+
+impl Medium {
+    pub fn tag(self, style: Style) -> Tag {
+        match self {
+            Self::Html => html::tag(style),
+            Self::Svg => html::svg_tag(style),
+            Self::Terminal(depth) => ansi::tag(style, depth),
+        }
+    }
 }
 
 struct Pen {
@@ -29,33 +51,28 @@ struct Pen {
 }
 
 impl Painter {
-    pub(super) fn new(
-        theme: &Theme,
-        frame: Tag,
-        tag: impl Fn(Style) -> Tag,
-        is_html: bool,
-    ) -> Self {
+    pub fn new(theme: Theme, medium: Medium) -> Self {
         let mut pens: Vec<Pen> = Vec::new();
         let pen_of_scope = std::array::from_fn(|scope| {
             let style = Some(theme.style(Scope::ALL[scope])).filter(|style| !style.is_plain())?;
             pens.iter().position(|pen| pen.style == style).or_else(|| {
                 let bridges_spaces = style.get_bg_color().is_none()
                     && !style.get_effects().contains(Effects::UNDERLINE);
-                pens.push(Pen { style, tag: tag(style), bridges_spaces });
+                pens.push(Pen { style, tag: medium.tag(style), bridges_spaces });
                 Some(pens.len() - 1)
             })
         });
-        Self { frame, pens, pen_of_scope, is_html }
+        let widest_tag = pens.iter().map(|pen| pen.tag.open.len() + pen.tag.close.len()).max();
+        Self { medium, theme, pens, pen_of_scope, widest_tag: widest_tag.unwrap_or(0) }
     }
 
-    pub(super) fn has_styles(&self) -> bool {
+    pub fn has_styles(&self) -> bool {
         !self.pens.is_empty()
     }
 
-    pub(super) fn paint(&self, Scoped { text, spans }: Scoped) -> String {
-        let widest_tag = self.pens.iter().map(|pen| pen.tag.open.len() + pen.tag.close.len()).max();
-        let capacity = text.len() + text.len() / 8 + spans.len() * widest_tag.unwrap_or(0);
-        let mut out = Escaper::new(text, capacity, self.is_html);
+    pub fn paint(&self, out: &mut String, Scoped { text, spans }: Scoped) {
+        out.reserve(text.len() + text.len() / 8 + spans.len() * self.widest_tag);
+        let mut out = Escaper::new(text, out, !matches!(self.medium, Medium::Terminal(_)));
 
         let mut spans = spans
             .iter()
@@ -76,30 +93,33 @@ impl Painter {
             out.markup.push_str(pen.tag.close);
         }
         out.copy_up_to(text.len());
-        out.markup
     }
 }
 
 /// `text` as the content of an HTML element.
-pub(super) fn escape_html(text: &str) -> String {
-    let mut escaper = Escaper::new(text, text.len(), true);
-    escaper.copy_up_to(text.len());
-    escaper.markup
+pub(crate) fn escape_html(text: &str) -> String {
+    let mut html = String::with_capacity(text.len());
+    Escaper::new(text, &mut html, true).copy_up_to(text.len());
+    html
+}
+
+/// `text` as the value of an attribute in double quotes.
+pub(crate) fn escape_attribute(text: &str) -> String {
+    escape_html(text).replace('"', "&quot;")
 }
 
 /// Copies a text in order, escaping it. Spans are short and special characters are rare, so it
 /// looks ahead for the next one, and copies what comes before without looking again.
 struct Escaper<'a> {
     text: &'a str,
-    markup: String,
+    markup: &'a mut String,
     copied: usize,
     next_special: usize,
     is_html: bool,
 }
 
 impl<'a> Escaper<'a> {
-    fn new(text: &'a str, capacity: usize, is_html: bool) -> Self {
-        let markup = String::with_capacity(capacity);
+    fn new(text: &'a str, markup: &'a mut String, is_html: bool) -> Self {
         let mut escaper = Self { text, markup, copied: 0, next_special: 0, is_html };
         escaper.look_ahead();
         escaper
@@ -132,7 +152,7 @@ impl<'a> Escaper<'a> {
             Some('<') => self.markup.push_str("&lt;"),
             Some('>') => self.markup.push_str("&gt;"),
             Some('&') => self.markup.push_str("&amp;"),
-            Some(c) => push_visible(&mut self.markup, c, rest.as_str()),
+            Some(c) => push_visible(self.markup, c, rest.as_str()),
             None => {}
         }
         self.copied = self.text.len() - rest.as_str().len();

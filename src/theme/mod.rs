@@ -83,6 +83,12 @@ impl Theme {
         Style::new().fg_color(foreground).bg_color(self.background)
     }
 
+    /// The background that the theme is made for. A theme of the terminal's own colours is made for any.
+    pub(crate) fn assumed_background(&self) -> Option<Color> {
+        let is_literal = matches!(self.style(Scope::Keyword).get_fg_color(), Some(Color::Rgb(_)));
+        self.background.filter(|_| is_literal)
+    }
+
     /// What sets `scope` apart from plain text.
     pub(crate) fn style(&self, scope: Scope) -> Style {
         let style = scope.fallbacks().find_map(|scope| self.styles[scope as usize]);

@@ -27,6 +27,9 @@ impl IrCells {
             }
             (_, Some(_)) => paths(word),
             _ if earlier.trim_end().ends_with("--file") => paths(word),
+            _ if earlier.trim_end().ends_with("--diff") && !word.starts_with('-') => {
+                self.results.keys().cloned().collect()
+            }
             _ => Header::next_words(earlier),
         };
         let matches: BTreeSet<_> =

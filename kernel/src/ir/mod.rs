@@ -12,6 +12,7 @@ use irview::{
     session,
 };
 use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
 
 use crate::outputs::{self, Outputs};
 
@@ -33,13 +34,27 @@ impl IrCells {
             return Ok(());
         }
         let header = Header::from_line(line)?;
-        let mut text = self.input(&header, body)?.into_bytes();
+        let input = self.input(&header, body)?;
+        let stages = tools::stages(&header);
+        let baseline = (header.diff.is_some() && !stages.is_empty())
+            .then(|| irview::code(&header.language, &input));
+        let mut text = input.into_bytes();
         let mut language = Some(header.language.clone());
 
-        let stages = tools::stages(&header);
         for stage in &stages {
-            text = tools::run(stage, text, outputs).await?;
-            language = None;
+            let mut dumps = Vec::new();
+            let outcome = tools::run(stage, text, &mut dumps, outputs).await;
+            // If the tool crashed, its dumps say where.
+            if !dumps.is_empty() {
+                let (header, name) = (header.clone(), format!("the dumps of `{}`", stage.program));
+                let render = move || {
+                    header
+                        .present_log(Source::new(&name, Cursor::new(dumps)).into_view())
+                        .to_bundle()
+                };
+                outputs.display(outputs::data(spawn_blocking(render).await??)).await;
+            }
+            (text, language) = (outcome?, None);
         }
         if text.is_empty() && !stages.is_empty() {
             return Ok(());
@@ -50,19 +65,21 @@ impl IrCells {
             .map_or("the cell".into(), |stage| format!("the output of `{}`", stage.program));
         let source =
             language.into_iter().fold(Source::new(&origin, Cursor::new(text)), Source::language);
-        let source = header.view.apply(source)?;
+        let source = header.view.prepare(source)?;
+        let (name, earlier) = (header.name.clone(), self.results.clone());
         // A large file takes a while, and heartbeats and interrupts must still be answered.
         let render = move || {
-            let view = source.into_view();
-            view.check().map(|()| (view.to_bundle(), view))
+            let result = source.into_view();
+            let shown = header.present(result.clone(), baseline, |name| earlier.get(name).cloned());
+            shown.to_bundle().map(|bundle| (bundle, result))
         };
-        let (bundle, view) = tokio::task::spawn_blocking(render).await??;
+        let (bundle, result) = spawn_blocking(render).await??;
 
-        if let Some(name) = header.name {
-            session::save(&self.folder, &name, &view).context("the result could not be kept")?;
-            self.results.insert(name, view.clone());
+        if let Some(name) = name {
+            session::save(&self.folder, &name, &result).context("the result could not be kept")?;
+            self.results.insert(name, result.clone());
         }
-        self.results.insert(PREVIOUS.into(), view);
+        self.results.insert(PREVIOUS.into(), result);
         outputs.result(outputs::data(bundle)).await;
         Ok(())
     }

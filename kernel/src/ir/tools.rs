@@ -5,7 +5,7 @@ use std::{io::ErrorKind, process::Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use irview::{
     MAX_INPUT,
-    cells::{Emit, Header, Stage, did_you_mean, near_names},
+    cells::{Emit, Header, Stage, did_you_mean, is_pass_banner, near_names},
 };
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
@@ -48,8 +48,14 @@ pub fn stages(header: &Header) -> Vec<Stage> {
     rustc.into_iter().chain(header.stages.iter().cloned()).collect()
 }
 
-/// What the tool writes when given `input`. Its diagnostics are shown as they come.
-pub async fn run(stage: &Stage, input: Vec<u8>, outputs: &mut Outputs<'_>) -> Result<Vec<u8>> {
+/// What the tool writes when given `input`. Its diagnostics are shown as they come, up to the
+/// first dump of a pass. From there on they go to `dumps`.
+pub async fn run(
+    stage: &Stage,
+    input: Vec<u8>,
+    dumps: &mut Vec<u8>,
+    outputs: &mut Outputs<'_>,
+) -> Result<Vec<u8>> {
     let program = &stage.program;
     let mut command = Command::new(program);
     command
@@ -78,7 +84,7 @@ pub async fn run(stage: &Stage, input: Vec<u8>, outputs: &mut Outputs<'_>) -> Re
         ensure!(output.len() <= MAX_INPUT, "`{program}` wrote more than the limit of 1 GiB");
         Ok(output)
     };
-    let (output, ()) = tokio::try_join!(read_output, show_diagnostics(stderr, outputs))?;
+    let (output, ()) = tokio::try_join!(read_output, show_diagnostics(stderr, dumps, outputs))?;
     let status = child.wait().await?;
     if !status.success() {
         // Some tools, such as `diff`, explain themselves there.
@@ -89,13 +95,25 @@ pub async fn run(stage: &Stage, input: Vec<u8>, outputs: &mut Outputs<'_>) -> Re
     Ok(output)
 }
 
-async fn show_diagnostics(stderr: ChildStderr, outputs: &mut Outputs<'_>) -> Result<()> {
+async fn show_diagnostics(
+    stderr: ChildStderr,
+    dumps: &mut Vec<u8>,
+    outputs: &mut Outputs<'_>,
+) -> Result<()> {
     let mut shown = BufReader::new(stderr).take(MAX_DIAGNOSTICS);
     let mut line = Vec::new();
     loop {
         tokio::select! {
             read = shown.read_until(b'\n', &mut line) => {
-                outputs.stream("stderr", &String::from_utf8_lossy(&std::mem::take(&mut line))).await;
+                let text = String::from_utf8_lossy(&line);
+                if is_pass_banner(&text) {
+                    *dumps = line;
+                    shown.set_limit((MAX_INPUT - dumps.len()) as u64);
+                    shown.read_to_end(dumps).await?;
+                    break;
+                }
+                outputs.stream("stderr", &text).await;
+                line.clear();
                 if read? == 0 {
                     break;
                 }

@@ -56,11 +56,7 @@ impl<'w> RustCells<'w> {
     /// Gets evcxr's reply to a request that has no outputs.
     pub async fn ask(&mut self, request: &Message, frontend: &mut Frontend) -> Value {
         let mut outputs = Outputs::new(frontend.iopub.clone(), request, 0);
-        let answer = async {
-            self.start(frontend).await?;
-            self.exchange(request, frontend, &mut outputs).await
-        };
-        let mut reply = match answer.await {
+        let mut reply = match self.exchange(request, frontend, &mut outputs).await {
             Ok(answer) => answer.reply,
             Err(error) => {
                 json!({ "status": "error", "ename": "Error", "evalue": format!("{error:#}") })
@@ -72,7 +68,8 @@ impl<'w> RustCells<'w> {
         reply
     }
 
-    async fn start(&mut self, frontend: &mut Frontend) -> Result<()> {
+    /// Does nothing if evcxr is running and connected.
+    async fn start(&mut self, frontend: &mut Frontend) -> Result<(&mut Evcxr, &mut Sockets)> {
         if self.evcxr.take_if(|evcxr| !evcxr.is_alive()).is_some() {
             self.was_lost = self.sockets.take().is_some();
         }
@@ -80,13 +77,14 @@ impl<'w> RustCells<'w> {
             Some(evcxr) => evcxr,
             none => none.insert(Evcxr::spawn(self.workspace).await?),
         };
-        if self.sockets.is_none() {
-            self.sockets = tokio::select! {
-                sockets = evcxr.connect() => Some(sockets?),
+        let sockets = match &mut self.sockets {
+            Some(sockets) => sockets,
+            none => tokio::select! {
+                sockets = evcxr.connect() => none.insert(sockets?),
                 _ = frontend.interrupts.changed() => bail!("interrupted"),
-            };
-        }
-        Ok(())
+            },
+        };
+        Ok((evcxr, sockets))
     }
 
     async fn exchange(
@@ -95,9 +93,7 @@ impl<'w> RustCells<'w> {
         frontend: &mut Frontend,
         outputs: &mut Outputs<'_>,
     ) -> Result<relay::Answer> {
-        let (Some(evcxr), Some(sockets)) = (&mut self.evcxr, &mut self.sockets) else {
-            unreachable!("`start` comes first")
-        };
+        let (evcxr, sockets) = self.start(frontend).await?;
         let answer = relay::exchange(evcxr, sockets, request, frontend, outputs).await;
         if answer.is_err() {
             (self.evcxr, self.sockets) = (None, None);

@@ -8,6 +8,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &[],
     extensions: &["acc"],
     evidence,
+    structure: &crate::structure::Structure::FREE_FORM,
     syntax: syntax!(tree_sitter_irview_accelerate, None),
 };
 

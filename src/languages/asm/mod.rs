@@ -1,5 +1,7 @@
 //! Assembly for x86-64, in AT&T or Intel syntax, and for AArch64.
 
+mod structure;
+
 use super::{C_COMMENT, Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["assembly", "x86", "x86-64", "aarch64", "arm64"],
     extensions: &["s", "asm"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_asm, Some(C_COMMENT)),
 };
 

@@ -1,5 +1,7 @@
 //! Cranelift's IR.
 
+mod structure;
+
 use super::{Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["cranelift"],
     extensions: &["clif"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_clif, None),
 };
 

@@ -1,5 +1,7 @@
 //! XLA's HLO, before or after optimisation.
 
+mod structure;
+
 use super::{C_COMMENT, Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["xla"],
     extensions: &["hlo"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_hlo, Some(C_COMMENT)),
 };
 

@@ -1,5 +1,8 @@
 //! LLVM IR, with typed or opaque pointers.
 
+pub(super) mod log;
+mod structure;
+
 use super::{C_COMMENT, Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +11,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["llvm-ir", "llvmir", "llir"],
     extensions: &["ll"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_llvm, Some(C_COMMENT)),
 };
 

@@ -1,5 +1,7 @@
 //! LLVM's Machine IR, as pass dumps print it after instruction selection.
 
+mod structure;
+
 use super::{C_COMMENT, Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["machine-ir"],
     extensions: &[],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_llvm_mir, Some(C_COMMENT)),
 };
 

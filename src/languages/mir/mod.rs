@@ -1,5 +1,7 @@
 //! Rust's MIR. `.mir` is also the extension of LLVM's Machine IR, so content decides.
 
+mod structure;
+
 use super::{Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["rust-mir"],
     extensions: &[],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_mir, None),
 };
 

@@ -1,5 +1,8 @@
 //! MLIR in any dialect, in custom or generic form.
 
+mod log;
+mod structure;
+
 use super::{Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +11,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["stablehlo"],
     extensions: &["mlir", "ttir", "ttgir"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_mlir, None),
 };
 

@@ -1,5 +1,7 @@
 //! NVIDIA's PTX.
 
+mod structure;
+
 use super::{C_COMMENT, Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["nvptx"],
     extensions: &["ptx"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_ptx, Some(C_COMMENT)),
 };
 

@@ -1,5 +1,7 @@
 //! Swift SIL, with the Swift declarations that a dump holds.
 
+mod structure;
+
 use super::{C_COMMENT, Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["swift-sil"],
     extensions: &["sil"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_sil, Some(C_COMMENT)),
 };
 

@@ -1,5 +1,7 @@
 //! SPIR-V, as `spirv-dis` prints it.
 
+mod structure;
+
 use super::{Definition, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["spir-v"],
     extensions: &["spvasm"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_spirv, None),
 };
 

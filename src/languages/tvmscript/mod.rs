@@ -1,5 +1,7 @@
 //! TVMScript: the Python that TVM prints for TensorIR and Relax.
 
+pub(super) mod structure;
+
 use super::{Definition, Enclosure, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["tvm", "tir", "tirx", "relax"],
     extensions: &["py"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_tvmscript, Some(DOCSTRING)),
 };
 

@@ -1,5 +1,7 @@
 //! WebAssembly's text format, flat or folded.
 
+mod structure;
+
 use super::{Definition, Enclosure, detect::*, syntax};
 
 pub(super) static DEFINITION: Definition = Definition {
@@ -8,6 +10,7 @@ pub(super) static DEFINITION: Definition = Definition {
     aliases: &["wasm", "webassembly"],
     extensions: &["wat", "wast"],
     evidence,
+    structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_wat, Some(BLOCK_COMMENT)),
 };
 

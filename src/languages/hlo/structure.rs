@@ -1,0 +1,37 @@
+use crate::structure::*;
+
+pub(super) static STRUCTURE: Structure = Structure {
+    lexicon: LEXICON,
+    functions: |text| Functions { header, leads: |_| false, extent: Extent::Brace }.find(text),
+    numbered,
+    debug,
+    ..Structure::FREE_FORM
+};
+
+const LEXICON: Lexicon = Lexicon::new("//", ".-");
+
+/// `ENTRY %main.3 (x: f32[]) -> f32[] {`, or just `region_0.1 {`.
+fn header(line: &str) -> Option<&str> {
+    let signature = line.strip_suffix(" {").filter(|line| !line.contains(" = "))?;
+    signature.strip_prefix("ENTRY ").unwrap_or(signature).split(' ').next()
+}
+
+/// XLA makes names unique with a suffix: `add.5`.
+fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {
+    let name = word.strip_prefix('%').unwrap_or(word);
+    let (stem, number) = name.rsplit_once('.')?;
+    let is_name = stem.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    (is_name && is_numbered(number, "")).then(|| Numbered::local(name))
+}
+
+fn debug(line: &str, found: &mut DebugInfo) {
+    let tables = ["FileNames", "FunctionNames", "FileLocations", "StackFrames"];
+    found.in_section = tables.contains(&line)
+        || found.in_section && line.starts_with(|c: char| c.is_ascii_digit());
+    found.is_whole_line = found.in_section;
+    if let Some(start) = line.find(", metadata={")
+        && let Some(end) = LEXICON.tokens(&line[start..]).find(|token| token.text == "}")
+    {
+        found.parts.push(start..start + end.range().end);
+    }
+}

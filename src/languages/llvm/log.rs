@@ -1,0 +1,60 @@
+//! The dumps of `-print-after-all`, `-print-before-all` and `-print-changed`.
+
+use super::structure::label;
+use crate::structure::*;
+
+pub(super) const FORMAT: LogFormat = LogFormat {
+    banner: |line| banner(line.strip_prefix("; ").unwrap_or(line)),
+    length: |text| length_while(text, belongs),
+    module: |text| text.trim_start().strip_prefix("; ModuleID = ")?.lines().next(),
+    normalise: |_| None,
+};
+
+/// `*** IR Dump After SROAPass on main ***`. The code generator's passes name no unit.
+pub(in crate::languages) fn banner(line: &str) -> Option<Banner<'_>> {
+    let (text, scope) = line.strip_prefix("*** IR ")?.rsplit_once(" ***")?;
+    let openings = [
+        ("Dump After ", Event::After),
+        ("Dump Before ", Event::Before),
+        ("Dump At Start", Event::Start),
+        ("Deleted After ", Event::Deleted),
+        ("Pass ", Event::Ignored),
+    ];
+    let (text, event) =
+        openings.iter().find_map(|(opening, event)| Some((text.strip_prefix(opening)?, *event)))?;
+    let is_manager = contains_any(text, &["PassManager", "PassAdaptor"]);
+    let endings = [
+        (" omitted because no change", Event::Unchanged),
+        (" filtered out", Event::Ignored),
+        (" (invalidated)", Event::Deleted),
+        (" invalidated", if is_manager { Event::Ignored } else { Event::Deleted }),
+    ];
+    let ending =
+        endings.iter().find_map(|(ending, event)| Some((text.strip_suffix(ending)?, *event)));
+    let (text, event) = ending.unwrap_or((text, event));
+
+    // "Analysis on X (x-analysis)" would be a code generator's pass, with no unit.
+    let named =
+        text.rsplit_once(" on ").filter(|(_, unit)| unit.starts_with('(') || !unit.ends_with(')'));
+    let (pass, unit) = named.map_or((text, None), |(pass, unit)| (pass, Some(unit)));
+    let unit = unit.or(scope.strip_prefix(" (function: ").and_then(|rest| rest.strip_suffix(')')));
+    let owner = unit.and_then(|unit| Some(unit.rsplit_once(" in function ")?.1));
+    Some(Banner { event, pass, unit, owner })
+}
+
+fn belongs(line: &str) -> bool {
+    let keywords = [
+        "define ",
+        "declare ",
+        "attributes #",
+        "source_filename",
+        "target ",
+        "module asm",
+        "uselistorder",
+    ];
+    // The signs and the stars are those of `-print-changed=diff`.
+    line.starts_with([';', '@', '%', '$', '!', '^', '}', '+', '-'])
+        || starts_with_any(line, &keywords)
+        || line.starts_with("*** IR for function ")
+        || label(line).is_some()
+}

@@ -1,0 +1,82 @@
+use crate::{languages::llvm, structure::*};
+
+pub(super) static STRUCTURE: Structure = Structure {
+    lexicon: LEXICON,
+    functions: |text| {
+        Functions { header, leads: |_| false, extent: Extent::Through(is_last) }.find(text)
+    },
+    flow: Some(Flow { label, edges, entry: None, has_regions: false }),
+    numbered,
+    essence: |line| LEXICON.without_comment(without_slot(line), &["predecessors:", "%bb."]),
+    debug,
+    log: Some(LogFormat {
+        banner: |line| llvm::log::banner(line.strip_prefix("# ")?),
+        length: |text| {
+            let end = lines_at(text).find(|(_, line)| line.starts_with(END));
+            end.map_or(text.len(), |(start, line)| start + line.len())
+        },
+        module: |_| None,
+        normalise: |_| None,
+    }),
+    ..Structure::FREE_FORM
+};
+
+const LEXICON: Lexicon = Lexicon::new(";", "-.");
+const END: &str = "# End machine code";
+
+/// As a dump opens a function, or as a `.mir` file does.
+fn header(line: &str) -> Option<&str> {
+    match line.strip_prefix("# Machine code for function ") {
+        Some(rest) => Some(rest.rsplit_once(':').map_or(rest, |(name, _)| name)),
+        None => Some(line.strip_prefix("name:")?.trim().trim_matches('\'')),
+    }
+}
+
+fn is_last(line: &str) -> bool {
+    line.starts_with(END) || line == "..."
+}
+
+/// A line without its place among the slot indexes: `16B`.
+fn without_slot(line: &str) -> &str {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.strip_prefix('B').filter(|_| rest.len() < line.len()).unwrap_or(line)
+}
+
+/// The `bb.2` of `bb.2.for.body`, or the `27` of `27.sub_32bit`.
+fn through_number(word: &str) -> Option<&str> {
+    let digits = word.find(|c: char| c.is_ascii_digit())?;
+    Some(&word[..digits + word[digits..].bytes().take_while(u8::is_ascii_digit).count()])
+}
+
+fn label(line: &str) -> Option<&str> {
+    Some(without_slot(line).trim_start())
+        .filter(|line| line.starts_with("bb."))
+        .and_then(through_number)
+}
+
+fn edges(line: &str) -> Vec<Edge<'_>> {
+    let successors = LEXICON.words(line.strip_prefix("successors:").unwrap_or_default());
+    Edge::labelled(successors.filter_map(|word| label(word.text.strip_prefix('%')?)), &[])
+}
+
+fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {
+    let name = word.strip_prefix('%').unwrap_or(word);
+    let is_register = name.len() < word.len() && name.starts_with(|c: char| c.is_ascii_digit());
+    if is_numbered(word, "!") {
+        Some(Numbered::annotation(word))
+    } else {
+        (is_register || name.starts_with("bb.")).then(|| through_number(name))?.map(Numbered::local)
+    }
+}
+
+fn debug(line: &str, found: &mut DebugInfo) {
+    found.is_whole_line = without_slot(line).trim_start().starts_with("DBG_");
+    let Some(at) = line.find(" debug-location ") else { return };
+    let start = line[..at].trim_end_matches(',').len();
+    // Memory operands follow it, and then a comment that gives the same place.
+    let comment = LEXICON.without_comment(line, &[""]).len().max(at);
+    match line[at..comment].find(" :: ") {
+        Some(end) => found.parts.extend([start..at + end, comment..line.len()]),
+        None => found.parts.push(start..line.len()),
+    }
+}

@@ -1,0 +1,56 @@
+//! Picks functions by name.
+
+use crate::{
+    Error,
+    error::near_names,
+    symbols::{demangle, demangle_path},
+};
+
+/// For each of the `names`, whether one of the `queries` picks it. Fails if a query picks none.
+pub(crate) fn pick(names: &[&str], queries: &[String]) -> Result<Vec<bool>, Error> {
+    let mut picked = vec![false; names.len()];
+    for query in queries {
+        for index in matches(names, query).ok_or_else(|| no_match(names, query))? {
+            picked[index] = true;
+        }
+    }
+    Ok(picked)
+}
+
+/// The closest kind of match decides, so `map` picks `map` alone where there is also `map_get`.
+fn matches(names: &[&str], query: &str) -> Option<Vec<usize>> {
+    let bare = query.strip_prefix(['@', '%']).unwrap_or(query).trim_matches('"');
+    // Demangling every name would take longer than all the rest. A name's last word is in its symbol.
+    let path = bare.split('(').next().unwrap_or(bare);
+    let last_word =
+        path.rsplit(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty());
+    let is_candidate = |name: &str| last_word.is_some_and(|word| name.contains(word));
+    let ends_path = |path: &str| {
+        path.strip_suffix(bare).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
+    };
+    let kinds: [&dyn Fn(&str) -> bool; 4] = [
+        &|name| name == bare || name == query,
+        &|name| {
+            is_candidate(name)
+                && (ends_path(name)
+                    || name.strip_prefix(['_', '$']) == Some(bare)
+                    || demangle_path(name).is_some_and(|path| ends_path(&path))
+                    || bare.contains('(') && demangle(name).is_some_and(|full| ends_path(&full)))
+        },
+        &|name| name.contains(bare),
+        &|name| demangle(name).is_some_and(|full| full.contains(bare)),
+    ];
+    let of_kind = |is_match: &&dyn Fn(&str) -> bool| {
+        let found: Vec<_> = (0..names.len()).filter(|index| is_match(names[*index])).collect();
+        (!found.is_empty()).then_some(found)
+    };
+    kinds.iter().find_map(of_kind)
+}
+
+fn no_match(names: &[&str], query: &str) -> Error {
+    let paths: Vec<_> =
+        names.iter().map(|name| demangle_path(name).unwrap_or(name.to_string())).collect();
+    let last_segments = paths.iter().filter_map(|path| Some(path.rsplit_once("::")?.1));
+    let near = near_names(query, paths.iter().map(String::as_str).chain(last_segments));
+    Error::UnknownFunction { name: query.into(), near, known: paths }
+}

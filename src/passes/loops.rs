@@ -1,0 +1,202 @@
+//! The dumps of loop passes, each of which shows only some blocks of a function.
+//!
+//! Loops have no lasting names, and a change renumbers the blocks. So the earlier state of a
+//! fragment is put together from the blocks most like its own, among all seen since the last dump
+//! of the whole function.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::{HashMap, fast::FixedState};
+
+use super::{Change, Excerpt};
+use crate::{
+    listing::Part,
+    structure::{lines_at, offset_in},
+};
+
+/// A line that this many blocks have says little about which is which.
+const MOST_HOLDERS: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Loops {
+    /// The last fragment, unless its loop was deleted.
+    latest: Option<Excerpt>,
+    /// Loop passes run as a group on one loop after another, so this one starts on a new loop.
+    first_pass: Option<String>,
+    /// The last run that changed a loop, or else the last that ran on one.
+    author: Option<usize>,
+    has_changed: bool,
+    blocks: Vec<Block>,
+    /// The blocks that have each shape of line.
+    holders: HashMap<u64, Vec<usize>>,
+}
+
+struct Block {
+    part: Part,
+    shapes: Vec<u64>,
+}
+
+pub(super) struct Fragment<'a> {
+    pub ir: Excerpt,
+    pub pass: &'a str,
+    pub author: Option<usize>,
+    /// Whether the last fragment is known to be of this loop.
+    pub is_same_loop: bool,
+}
+
+impl Loops {
+    /// The run to credit with what loop passes have done to the function.
+    pub fn author(&self) -> Option<usize> {
+        self.author
+    }
+
+    /// Whether `function` has the last fragment just as it was dumped.
+    pub fn is_intact_in(&self, function: &Excerpt) -> bool {
+        let lines: foldhash::HashSet<_> = function.texts().flat_map(str::lines).collect();
+        self.latest
+            .iter()
+            .flat_map(Excerpt::texts)
+            .flat_map(str::lines)
+            .all(|line| !is_code(line) || lines.contains(line))
+    }
+
+    /// Takes note that `run` deleted the latest loop, and returns that.
+    pub fn delete(&mut self, run: usize) -> Option<Excerpt> {
+        (self.author, self.has_changed) = (Some(run), true);
+        let mut fragment = self.latest.take()?;
+        // Its preheader and its exits stay.
+        let whole = fragment.parts.pop()?;
+        let text = &fragment.code.text[whole.bytes.clone()];
+        let start = text.find("; Loop:").unwrap_or(0);
+        let bytes = start..text.rfind("; Exit blocks").filter(|end| *end > start).unwrap_or(text.len());
+        fragment.parts.push(Part { bytes, first_line: 1 + lines_at(&text[..start]).count() }.inside(&whole));
+        fragment.parts = blocks(&fragment).into_iter().map(|block| block.part).collect();
+        Some(fragment)
+    }
+
+    /// What changed, if anything did. `function` is the last dump of the whole function.
+    pub fn read(
+        &mut self,
+        function: Option<&Excerpt>,
+        fragment: Fragment,
+        compare: &dyn Fn(Excerpt, Excerpt) -> Change,
+    ) -> Option<Change> {
+        let Fragment { ir, pass, author, is_same_loop } = fragment;
+        let starts_anew =
+            self.first_pass.get_or_insert_with(|| pass.into()) == pass && !is_same_loop;
+        let previous = self.latest.replace(ir.clone());
+        self.author = if self.has_changed { self.author } else { author };
+        if previous.as_ref().is_some_and(|previous| previous.is_identical(&ir)) {
+            return None;
+        }
+        if self.blocks.is_empty() {
+            function.into_iter().flat_map(blocks).for_each(|block| self.remember(block));
+        }
+
+        let new_blocks = blocks(&ir);
+        let new = Excerpt {
+            code: ir.code.clone(),
+            parts: new_blocks.iter().map(|block| block.part.clone()).collect(),
+        };
+        let assembled =
+            Excerpt { code: ir.code.clone(), parts: self.most_like(&new_blocks, &ir.code.text) };
+        new_blocks.into_iter().for_each(|block| self.remember(block));
+
+        let mut change = compare(assembled, new);
+        if let Some(previous) =
+            previous.filter(|_| is_same_loop || !starts_anew && !change.stat.is_empty())
+        {
+            // Only the last fragment can show that blocks have gone.
+            change = compare(previous, ir);
+        }
+        if !change.stat.is_empty() && author.is_some() {
+            (self.author, self.has_changed) = (author, true);
+        }
+        Some(change)
+    }
+
+    fn remember(&mut self, block: Block) {
+        for shape in &block.shapes {
+            self.holders.entry(*shape).or_default().push(self.blocks.len());
+        }
+        self.blocks.push(block);
+    }
+
+    /// For each of `new`, the known block that has the most in common with it.
+    fn most_like(&self, new: &[Block], log: &str) -> Vec<Part> {
+        let mut taken = foldhash::HashSet::default();
+        let best = |block: &Block| {
+            let mut shared = HashMap::<usize, usize>::default();
+            for holders in block.shapes.iter().filter_map(|shape| self.holders.get(shape)) {
+                holders
+                    .iter()
+                    .rev()
+                    .take(MOST_HOLDERS)
+                    .for_each(|holder| *shared.entry(*holder).or_default() += 1);
+            }
+            let text = |block: &Block| &log[block.part.bytes.clone()];
+            let rank = |(index, count): (usize, usize)| {
+                let known = &self.blocks[index];
+                (
+                    text(known) == text(block),
+                    2000 * count / (known.shapes.len() + block.shapes.len()),
+                    index,
+                )
+            };
+            let (_, likeness, index) =
+                shared.into_iter().filter(|(index, _)| !taken.contains(index)).map(rank).max()?;
+            (likeness >= 400 && taken.insert(index)).then(|| self.blocks[index].part.clone())
+        };
+        new.iter().filter_map(best).collect()
+    }
+}
+
+/// A fragment has headings, such as `; Preheader:`, that the function has not.
+fn is_code(line: &str) -> bool {
+    !line.trim().is_empty() && !line.starts_with([';', '}']) && !line.trim_end().ends_with('{')
+}
+
+/// The runs of code, each with the blank line after it.
+fn blocks(excerpt: &Excerpt) -> Vec<Block> {
+    let mut blocks: Vec<Block> = Vec::new();
+    for (part, text) in excerpt.parts.iter().zip(excerpt.texts()) {
+        let mut is_open = false;
+        for (number, (_, line)) in (part.first_line..).zip(lines_at(text)) {
+            let start = offset_in(&excerpt.code.text, line);
+            if is_code(line) && !is_open {
+                blocks.push(Block {
+                    part: Part { bytes: start..start, first_line: number },
+                    shapes: Vec::new(),
+                });
+            }
+            if let Some(block) =
+                blocks.last_mut().filter(|_| is_code(line) || is_open && line.trim().is_empty())
+            {
+                block.part.bytes.end = start + line.len();
+                // The line as it is counts too, so that of two like blocks the one with the same numbers wins.
+                block.shapes.extend(
+                    is_code(line)
+                        .then(|| [shape(line, true), shape(line, false)])
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+            is_open = is_code(line);
+        }
+    }
+    for block in &mut blocks {
+        block.shapes.sort_unstable();
+        block.shapes.dedup();
+    }
+    blocks
+}
+
+fn shape(line: &str, has_digits: bool) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    let code = if has_digits { line } else { line.split(';').next().unwrap_or(line).trim() };
+    code.as_bytes()
+        .split(|byte| !has_digits && byte.is_ascii_digit())
+        .filter(|piece| !piece.is_empty())
+        .for_each(|piece| hasher.write(piece));
+    hasher.finish()
+}

@@ -1,0 +1,264 @@
+//! The view of a history: the passes in order, each of which opens to its diff.
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::{Change, History, Run, Step, Unit};
+use crate::{
+    Error, Stat,
+    diff::{Comparison, Layout, Rules},
+    error::{did_you_mean, near_names, some_of},
+    listing::{Listing, pick},
+    sheet::{Caption, Look, Sheet, counted},
+    symbols::caption_name,
+    view::Options,
+};
+
+pub(crate) struct Report<'a> {
+    history: &'a History,
+    options: &'a Options,
+    /// The functions that were asked for, if any were.
+    picked: Option<HashSet<&'a str>>,
+    /// What each run changed, or `None` if it is filtered out.
+    stats: Vec<Option<Stat>>,
+}
+
+/// About how much HTML a pass's heading and a changed line take.
+const HTML_PER_PASS: usize = 450;
+const HTML_PER_LINE: usize = 700;
+
+/// Longer text between dumps is folded.
+const LONGEST_OPEN_TEXT: usize = 2000;
+
+impl<'a> Report<'a> {
+    pub fn new(history: &'a History, options: &'a Options) -> Result<Self, Error> {
+        let mut report = Self {
+            history,
+            options,
+            picked: picked_functions(history, options)?,
+            stats: Vec::new(),
+        };
+        let wanted: Vec<_> = options.passes.passes.iter().map(|name| comparable(name)).collect();
+        for (name, wanted) in options.passes.passes.iter().zip(&wanted) {
+            if !history.runs.iter().any(|run| comparable(&run.pass).contains(wanted)) {
+                let known = distinct(history.runs.iter().map(|run| &*run.pass));
+                let hint = did_you_mean(&near_names(name, &known))
+                    .unwrap_or_else(|| format!("there are {}", some_of(&known)));
+                return Err(Error::OutOfRange(format!("no pass matches `{name}`; {hint}")));
+            }
+        }
+        let stat = |run: &Run| {
+            let is_named =
+                wanted.is_empty() || wanted.iter().any(|name| comparable(&run.pass).contains(name));
+            let is_about =
+                run.functions.is_empty() || run.functions.iter().any(|name| report.is_picked(name));
+            let stat: Stat = report
+                .changes(run)
+                .filter(|change| is_named && !change.is_summary)
+                .map(|change| report.stat(change))
+                .sum();
+            (is_named && (is_about || !stat.is_empty())).then_some(stat)
+        };
+        report.stats = history.runs.iter().map(stat).collect();
+        Ok(report)
+    }
+
+    pub fn steps(&self) -> Vec<Step> {
+        let step = |(index, run, stat): (usize, &Run, Stat)| Step {
+            index,
+            pass: run.pass.clone(),
+            unit: run.unit.clone(),
+            stat,
+        };
+        self.listed().map(step).collect()
+    }
+
+    pub fn draw(&self, sheet: &mut Sheet<'a>) {
+        let ran = self.stats.iter().flatten().count();
+        let changed = self.stats.iter().flatten().filter(|stat| !stat.is_empty()).count();
+        let idle = if self.options.passes.all {
+            "changed nothing"
+        } else {
+            "changed nothing and are hidden"
+        };
+        let mut listed = self.listed().peekable();
+        let mut to_come = self.listed().count();
+        let (digits, mut left_out) = (self.history.runs.len().to_string().len(), 0);
+        sheet.frame(|sheet| {
+            sheet.remark(format!("{}: {changed} changed the IR, {} {idle}", counted(ran, "pass"), ran - changed), Look::Faint);
+            if let Some(ending) = self.history.ending.as_ref().filter(|_| sheet.is_html()) {
+                sheet.remark(ending, Look::Note);
+            }
+            self.draw_other(sheet, &self.history.preamble);
+            for (index, run) in (1..).zip(&self.history.runs) {
+                if let Some((_, _, stat)) = listed.next_if(|(next, ..)| *next == index) {
+                    to_come -= 1;
+                    let caption = self.caption(format!("{index:>digits$}  "), run, stat);
+                    // In a notebook, every pass is listed before any gets its diff.
+                    let needed = to_come * HTML_PER_PASS + (stat.added + stat.removed) * HTML_PER_LINE;
+                    let fits = !sheet.is_html() || sheet.room().is_none_or(|room| room > needed + 20_000);
+                    if stat.is_empty() || !fits {
+                        left_out += usize::from(!stat.is_empty());
+                        sheet.empty_fold(&caption);
+                    } else {
+                        sheet.blank_line();
+                        sheet.fold(&caption, changed == 1, |sheet| self.draw_changes(sheet, run));
+                    }
+                }
+                run.other.iter().for_each(|other| self.draw_other(sheet, other));
+            }
+            if left_out > 0 {
+                let diffs = counted(left_out, "diff");
+                sheet.remark(format!("{diffs} left out, since a notebook output holds 2 MB. Narrow the view with `function` or `pass`."), Look::Note);
+            }
+            if let Some(ending) = self.history.ending.as_ref().filter(|_| !sheet.is_html()) {
+                sheet.blank_line();
+                sheet.remark(ending, Look::Note);
+            }
+        });
+    }
+
+    /// The runs to list, each with its number.
+    fn listed(&self) -> impl Iterator<Item = (usize, &'a Run, Stat)> {
+        let runs = (1..).zip(&self.history.runs).zip(&self.stats);
+        runs.filter_map(|((index, run), stat)| Some((index, run, (*stat)?)))
+            .filter(|(.., stat)| self.options.passes.all || !stat.is_empty())
+    }
+
+    fn is_picked(&self, function: &str) -> bool {
+        self.picked.as_ref().is_none_or(|picked| picked.contains(function))
+    }
+
+    fn changes<'r>(&self, run: &'r Run) -> impl Iterator<Item = &'r Change> {
+        run.changes.iter().filter(|change| match &change.unit {
+            Unit::Function(name) => self.is_picked(name),
+            Unit::Outside => self.picked.is_none(),
+            Unit::Text => true,
+        })
+    }
+
+    fn compare<'c>(&self, change: &'c Change) -> Comparison<'c> {
+        let mut comparison = change.compare(Rules::of(self.options), &|name| self.is_picked(name));
+        if self.picked.is_some() {
+            comparison.keep_functions();
+        }
+        comparison
+    }
+
+    fn stat(&self, change: &Change) -> Stat {
+        let is_narrowed = matches!(change.unit, Unit::Text) && self.picked.is_some();
+        if is_narrowed || Rules::of(self.options) != Rules::default() {
+            self.compare(change).stat()
+        } else {
+            change.stat
+        }
+    }
+
+    fn is_first_dump(&self, run: &Run) -> bool {
+        self.changes(run).next().is_some() && self.changes(run).all(Change::is_first_dump)
+    }
+
+    fn caption(&self, number: String, run: &Run, stat: Stat) -> Caption {
+        let look = if stat.is_empty() { Look::Faint } else { Look::Strong };
+        let mut caption = vec![(number, Some(Look::Faint)), (run.pass.clone(), Some(look))];
+        if !run.unit.is_empty() {
+            let unit =
+                run.functions.iter().take(4).fold(run.unit.clone(), |unit, name| {
+                    unit.replace(&**name, &caption_name(name))
+                });
+            caption.extend([
+                (" on ".into(), Some(Look::Faint)),
+                (unit, stat.is_empty().then_some(Look::Faint)),
+            ]);
+        }
+        match self.is_first_dump(run) {
+            true => caption.push((
+                format!("  first dump, {}", counted(stat.added, "line")),
+                Some(Look::Faint),
+            )),
+            false => caption.extend(stat.caption()),
+        }
+        caption
+    }
+
+    fn draw_changes(&self, sheet: &mut Sheet<'a>, run: &'a Run) {
+        run.caveat.into_iter().for_each(|caveat| sheet.remark(caveat, Look::Faint));
+        let layout = Layout::of(self.options);
+        // The heading names the function already, if there is just one.
+        let named =
+            run.functions.first().filter(|_| run.functions.len() == 1).map_or("", |name| name);
+        for change in self.changes(run) {
+            let draw = |sheet: &mut Sheet<'a>| {
+                self.compare(change).draw(
+                    sheet,
+                    layout,
+                    (!matches!(change.unit, Unit::Text)).then_some(named),
+                )
+            };
+            if self.is_first_dump(run) {
+                Listing::draw_excerpt(sheet, &change.new.code, &change.new.parts, self.options);
+            } else if !change.is_summary {
+                draw(sheet);
+            } else {
+                sheet.fold(
+                    &vec![(
+                        "The whole function, before and after these loop passes".into(),
+                        Some(Look::Faint),
+                    )],
+                    false,
+                    draw,
+                );
+            }
+        }
+    }
+
+    fn draw_other(&self, sheet: &mut Sheet<'a>, range: &Range<usize>) {
+        let text = self.history.log[range.clone()].trim_matches(['\r', '\n']);
+        if !text.trim().is_empty() {
+            let caption = vec![(
+                format!("Other output, {}", counted(text.lines().count(), "line")),
+                Some(Look::Note),
+            )];
+            sheet.blank_line();
+            sheet.fold(&caption, text.len() <= LONGEST_OPEN_TEXT, |sheet| {
+                sheet.plain_text(&mut text.lines().map(String::from))
+            });
+        }
+    }
+}
+
+fn picked_functions<'a>(
+    history: &'a History,
+    options: &Options,
+) -> Result<Option<HashSet<&'a str>>, Error> {
+    if options.common.functions.is_empty() {
+        return Ok(None);
+    }
+    let changed =
+        history.runs.iter().flat_map(|run| &run.changes).filter_map(|change| match &change.unit {
+            Unit::Function(name) => Some(name),
+            _ => None,
+        });
+    let names = distinct(
+        changed.chain(history.runs.iter().flat_map(|run| &run.functions)).map(|name| &**name),
+    );
+    let picked = pick(&names, &options.common.functions)?;
+    Ok(Some(
+        names
+            .into_iter()
+            .zip(picked)
+            .filter_map(|(name, is_picked)| is_picked.then_some(name))
+            .collect(),
+    ))
+}
+
+/// So that `loop-vectorize` finds `LoopVectorizePass`.
+fn comparable(pass: &str) -> String {
+    pass.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = HashSet::default();
+    names.filter(|name| seen.insert(*name)).collect()
+}

@@ -1,0 +1,396 @@
+//! Follows functions and modules through the dumps of a log.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    Change, Excerpt, Run, Unit,
+    log::Dump,
+    loops::{self, Loops},
+};
+use crate::{
+    diff::Rules,
+    listing::Part,
+    structure::{Event, Function, lines_at},
+    view::Code,
+};
+
+const MODULE: &str = "[module]";
+
+const AFTER_LOOPS: &str =
+    "This includes what loop passes did since the last dump of the whole function.";
+
+/// A language's name, a function's, and how many of that name come before it in its dump.
+type Key = (String, Arc<str>, usize);
+
+pub(super) struct Tracker<'a> {
+    log: &'a Arc<String>,
+    runs: Vec<Run>,
+    functions: HashMap<Key, State>,
+    modules: HashMap<String, Module>,
+    /// The runs that have had a dump before them and none after yet.
+    open: Vec<usize>,
+    /// A code generator's loop passes do not name their function.
+    latest_function: Option<Arc<str>>,
+    /// Whether the log has dumps that show no change. In one that has none, every dump is of a change.
+    has_idle_dumps: bool,
+    has_after_dumps: bool,
+    ending: Option<String>,
+}
+
+#[derive(Default)]
+struct State {
+    latest: Option<Excerpt>,
+    loops: Loops,
+    /// A run that began on this state, and after which nothing was dumped.
+    running: Option<usize>,
+}
+
+struct Module {
+    outside: Excerpt,
+    members: Vec<Key>,
+    running: Option<usize>,
+    /// Whether a function has changed on its own since, which renumbers and adds metadata.
+    is_stale: bool,
+}
+
+/// When a dump was made.
+#[derive(Clone, Copy)]
+enum Moment {
+    Before(Option<usize>),
+    After(usize),
+}
+
+impl Moment {
+    /// The run that made what has changed since the last dump. With no dumps after passes, that
+    /// is the one that was `running`.
+    fn author(self, running: &mut Option<usize>) -> Option<usize> {
+        match self {
+            Self::Before(run) => std::mem::replace(running, run),
+            Self::After(run) => {
+                *running = None;
+                Some(run)
+            }
+        }
+    }
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new(log: &'a Arc<String>) -> Self {
+        Self {
+            log,
+            runs: Vec::new(),
+            functions: <_>::default(),
+            modules: <_>::default(),
+            open: Vec::new(),
+            latest_function: None,
+            has_idle_dumps: false,
+            has_after_dumps: false,
+            ending: None,
+        }
+    }
+
+    pub fn finish(self) -> (Vec<Run>, Option<String>) {
+        (self.runs, self.ending)
+    }
+
+    pub fn read(&mut self, dump: &Dump, is_last: bool) {
+        let moment = match dump.banner.event {
+            Event::Start | Event::Ignored => Moment::Before(None),
+            Event::Before => Moment::Before(Some(self.begin(dump))),
+            Event::After | Event::Unchanged | Event::Deleted => Moment::After(self.end(dump)),
+        };
+        let ir = &self.log[dump.ir.clone()];
+        let mut is_whole = !is_last || ir.is_empty() || ir.ends_with('\n');
+        match (dump.banner.event, moment) {
+            (Event::Deleted, Moment::After(run)) => self.read_deletion(dump, run),
+            (_, Moment::After(run)) if is_marked_up(ir) => self.read_marked_up(dump, run),
+            _ if !ir.trim().is_empty() => is_whole &= self.read_ir(dump, moment, is_last),
+            (event, _) => is_whole &= event != Event::After,
+        }
+
+        if !self.log[dump.other.clone()].trim().is_empty() {
+            if self.runs.is_empty() {
+                self.runs.push(Run { pass: "Start".into(), unit: MODULE.into(), ..Run::default() });
+            }
+            self.runs.last_mut().into_iter().for_each(|run| run.other.push(dump.other.clone()));
+        }
+        if is_last {
+            self.ending = self.describe_ending(dump, is_whole);
+        }
+    }
+
+    fn begin(&mut self, dump: &Dump) -> usize {
+        let unit = dump.banner.unit.unwrap_or_default();
+        let named = dump.banner.owner.unwrap_or(unit).trim_matches(['(', ')']).split(", ");
+        let functions = named.filter(|name| !["", MODULE].contains(name)).map(Arc::from).collect();
+        self.runs.push(Run {
+            pass: dump.banner.pass.into(),
+            unit: unit.into(),
+            functions,
+            ..Run::default()
+        });
+        self.open.push(self.runs.len() - 1);
+        self.runs.len() - 1
+    }
+
+    /// Passes nest, and one that changed nothing may have no dump after it.
+    fn end(&mut self, dump: &Dump) -> usize {
+        const DEEPEST: usize = 64;
+        self.has_after_dumps = true;
+        let depth = self
+            .open
+            .iter()
+            .rev()
+            .take(DEEPEST)
+            .position(|run| self.runs[*run].pass == dump.banner.pass);
+        if depth.is_none() {
+            self.begin(dump);
+        }
+        let at = self.open.len() - 1 - depth.unwrap_or(0);
+        self.open.drain(at..).next().unwrap_or_default()
+    }
+
+    /// Returns false if the dump is cut off.
+    fn read_ir(&mut self, dump: &Dump, moment: Moment, is_last: bool) -> bool {
+        let (log, language) = (self.log, &dump.language);
+        let ir = &log[dump.ir.clone()];
+        let module = (dump.format.module)(ir);
+        let source = match module.and_then(|_| (dump.format.normalise)(ir)) {
+            Some(text) => Excerpt::of_text(text, language),
+            None => Excerpt {
+                code: Code { text: log.clone(), spans: None, language: language.clone() },
+                parts: vec![Part { bytes: dump.ir.clone(), first_line: dump.first_line }],
+            },
+        };
+        let whole = &source.parts[0];
+        let text = &source.code.text[whole.bytes.clone()];
+        let functions = (language.structure().functions)(text);
+        let excerpt = |parts: Vec<Part>| Excerpt {
+            code: source.code.clone(),
+            parts: parts.iter().map(|part| part.inside(whole)).collect(),
+        };
+
+        let is_cut_off = is_last
+            && (!text.ends_with('\n') || functions.last().is_some_and(|last| !last.is_complete));
+        if let Moment::Before(Some(run)) | Moment::After(run) = moment {
+            self.name_unit(run, module, &functions);
+        }
+        if functions.is_empty() && module.is_none() {
+            self.read_fragment(dump, moment, source.clone(), is_cut_off);
+            return !is_cut_off;
+        }
+
+        let mut counts = HashMap::<&str, usize>::default();
+        let (mut members, mut has_changed) = (Vec::new(), false);
+        for (index, function) in functions.iter().enumerate() {
+            let count = counts.entry(function.name).and_modify(|count| *count += 1).or_default();
+            let key = (language.name().to_owned(), Arc::from(function.name), *count);
+            let rules = Rules {
+                is_cut_off: is_cut_off && index + 1 == functions.len(),
+                ..Rules::default()
+            };
+            has_changed |=
+                self.read_function(&key, excerpt(vec![Part::of(function)]), moment, rules);
+            self.latest_function = Some(key.1.clone());
+            members.push(key);
+        }
+        match module {
+            Some(name) => {
+                let outside =
+                    excerpt(Part { bytes: 0..text.len(), first_line: 1 }.outside(&functions));
+                self.read_module(
+                    name,
+                    Module { outside, members, running: None, is_stale: false },
+                    moment,
+                    is_cut_off,
+                );
+            }
+            None => {
+                self.has_idle_dumps |= !has_changed && matches!(moment, Moment::After(_));
+                self.modules.values_mut().for_each(|module| module.is_stale |= has_changed);
+            }
+        }
+        !is_cut_off
+    }
+
+    /// Where the banner does not say what a pass ran on, the dump does.
+    fn name_unit(&mut self, run: usize, module: Option<&str>, functions: &[Function]) {
+        let run = &mut self.runs[run];
+        if !run.unit.is_empty() {
+            return;
+        }
+        run.functions = match (module, functions) {
+            (Some(_), _) => Vec::new(),
+            (_, []) => self.latest_function.iter().cloned().collect(),
+            _ => functions.iter().map(|function| function.name.into()).collect(),
+        };
+        run.unit = match (module, functions) {
+            (Some(_), _) => MODULE.into(),
+            (_, []) => format!("loop in function {}", run.functions.join("")),
+            _ => run.functions.join(", "),
+        };
+    }
+
+    /// Returns whether the text differs.
+    fn read_function(&mut self, key: &Key, new: Excerpt, moment: Moment, rules: Rules) -> bool {
+        let state = self.functions.entry(key.clone()).or_default();
+        let old = state.latest.replace(new.clone()).unwrap_or_else(|| new.nothing());
+        let (author, loops) = (moment.author(&mut state.running), std::mem::take(&mut state.loops));
+        if old.is_identical(&new) {
+            // One copy of a text that had to be rewritten is enough.
+            state.latest = Some(old);
+            return false;
+        }
+        let Some(author) = author else { return true };
+        let mut change = Change::new(Unit::Function(key.1.clone()), old, new, rules);
+        match loops.author() {
+            // Nothing is dumped between the last loop pass and the next function pass. If the loop
+            // is still just as the former left it, the latter is taken to have done nothing.
+            Some(run) if self.has_idle_dumps && loops.is_intact_in(&change.new) => {
+                change.is_summary =
+                    self.runs[run].changes.iter().any(|change| !change.stat.is_empty());
+                self.runs[run].changes.push(change);
+            }
+            loop_pass => {
+                self.runs[author].caveat =
+                    self.runs[author].caveat.or(loop_pass.map(|_| AFTER_LOOPS));
+                self.runs[author].changes.push(change);
+            }
+        }
+        true
+    }
+
+    fn read_module(&mut self, name: &str, mut new: Module, moment: Moment, is_cut_off: bool) {
+        let old = self.modules.remove(name);
+        new.running = old.as_ref().and_then(|old| old.running);
+        let mut changes = Vec::new();
+        let members: HashSet<_> = new.members.iter().collect();
+        for key in old
+            .iter()
+            .flat_map(|old| &old.members)
+            .filter(|key| !is_cut_off && !members.contains(key))
+        {
+            if let Some(removed) = self.functions.remove(key).and_then(|state| state.latest) {
+                changes.push(Change::new(
+                    Unit::Function(key.1.clone()),
+                    removed.clone(),
+                    removed.nothing(),
+                    Rules::default(),
+                ));
+            }
+        }
+        let rules = Rules {
+            is_cut_off,
+            skips_annotations: old.as_ref().is_some_and(|old| old.is_stale),
+            ..Rules::default()
+        };
+        let old_outside = old.map_or_else(|| new.outside.nothing(), |old| old.outside);
+        if !old_outside.is_identical(&new.outside) {
+            changes.push(Change::new(Unit::Outside, old_outside, new.outside.clone(), rules));
+        }
+        if let Some(author) = moment.author(&mut new.running) {
+            self.runs[author].changes.extend(changes);
+        }
+        self.modules.insert(name.into(), new);
+    }
+
+    /// The function that a loop pass ran in, and its state.
+    fn owner(&mut self, dump: &Dump) -> (Arc<str>, &mut State) {
+        let name =
+            dump.banner.owner.map(Arc::from).or(self.latest_function.clone()).unwrap_or_default();
+        (name.clone(), self.functions.entry((dump.language.name().into(), name, 0)).or_default())
+    }
+
+    fn read_fragment(&mut self, dump: &Dump, moment: Moment, new: Excerpt, is_cut_off: bool) {
+        let (name, state) = self.owner(dump);
+        let is_same_loop = state.running.is_some() && matches!(moment, Moment::After(_));
+        let author = moment.author(&mut state.running);
+        let rules = Rules { is_fragment: true, is_cut_off, ..Rules::default() };
+        let fragment = loops::Fragment { ir: new, pass: dump.banner.pass, author, is_same_loop };
+        let change = state.loops.read(state.latest.as_ref(), fragment, &|old, new| {
+            Change::new(Unit::Function(name.clone()), old, new, rules)
+        });
+        if let (Some(author), Some(change)) = (author, change) {
+            self.runs[author].changes.push(change);
+        }
+    }
+
+    fn read_deletion(&mut self, dump: &Dump, run: usize) {
+        self.name_unit(run, None, &[]);
+        let (name, state) = self.owner(dump);
+        if let Some(removed) = state.loops.delete(run) {
+            self.runs[run].changes.push(Change::new(
+                Unit::Function(name),
+                removed.clone(),
+                removed.nothing(),
+                Rules::default(),
+            ));
+        }
+    }
+
+    /// `-print-changed=diff` gives both states at once, as lines marked `-`, `+` or neither.
+    fn read_marked_up(&mut self, dump: &Dump, run: usize) {
+        let ir = &self.log[dump.ir.clone()];
+        let lines: Vec<_> = lines_at(ir).map(|(_, line)| line).collect();
+        let run = &mut self.runs[run];
+        for function in lines.split(|line| line.starts_with('*')) {
+            let [old, new] = ['+', '-'].map(|other| {
+                let own = function.iter().filter(|line| !line.starts_with(other));
+                Excerpt::of_text(
+                    own.map(|line| line.strip_prefix([' ', '+', '-']).unwrap_or(line)).collect(),
+                    &dump.language,
+                )
+            });
+            if !old.is_identical(&new) {
+                let name =
+                    run.functions.first().cloned().unwrap_or_else(|| run.unit.as_str().into());
+                run.changes.push(Change::new(Unit::Function(name), old, new, Rules::default()));
+            }
+        }
+    }
+
+    fn describe_ending(&self, dump: &Dump, is_whole: bool) -> Option<String> {
+        let run = self.runs.last()?;
+        let pass = if run.unit.is_empty() {
+            run.pass.clone()
+        } else {
+            format!("{} on {}", run.pass, run.unit)
+        };
+        let other = &self.log[dump.other.clone()];
+        let crash_signs = [
+            "Stack dump:",
+            "PLEASE submit a bug report",
+            "LLVM ERROR",
+            "Segmentation fault",
+            "Assertion",
+            "Traceback",
+            "SIGSEGV",
+            "Aborted",
+        ];
+        let line = dump.first_line - 1 + lines_at(&self.log[dump.ir.clone()]).count();
+        let when = if dump.banner.event == Event::Before { "before" } else { "after" };
+        if !is_whole {
+            Some(format!("The log is cut off at line {line}, in the dump {when} {pass}."))
+        } else if crash_signs.iter().any(|sign| other.contains(sign)) {
+            Some(format!(
+                "The log ends in a crash. Its last dump, to line {line}, is the one {when} {pass}."
+            ))
+        } else {
+            (dump.banner.event == Event::Before).then(|| match self.has_after_dumps {
+                true => format!("The log ends at line {line}, with no dump after {pass}."),
+                false => {
+                    format!("The log ends at line {line}, so it does not show what {pass} did.")
+                }
+            })
+        }
+    }
+}
+
+/// Whether a dump is itself a diff. No IR has a line that starts with a sign.
+fn is_marked_up(ir: &str) -> bool {
+    let mut firsts = lines_at(ir).map(|(_, line)| line.as_bytes()[0]);
+    firsts.all(|first| b" +-*\r\n".contains(&first))
+        && ir.lines().any(|line| line.starts_with(['+', '-', '*']) || line == " ")
+}

@@ -1,0 +1,268 @@
+//! Rows of lines, with their numbers and signs, in one pane or in two side by side.
+//!
+//! In HTML the numbers have a column of their own. An untrusted notebook drops `user-select`, and
+//! only a column keeps them out of what is copied.
+
+use super::{Cut, Line, Look, Pen, Sheet, width};
+use crate::{
+    Language,
+    render::{Tag, html},
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    pub language: &'a Language,
+    /// With 2, the rows go left, right, left, right.
+    pub panes: usize,
+    /// How many numbers a row shows, and in how many digits.
+    pub numbers: usize,
+    pub digits: usize,
+    /// Whether each line starts with a column for `+`, `-` or `>`.
+    pub has_signs: bool,
+    /// The width of a terminal, for two panes.
+    pub columns: usize,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(language: &'a Language) -> Self {
+        Self { language, panes: 1, numbers: 0, digits: 0, has_signs: false, columns: 0 }
+    }
+
+    /// With this many `numbers` to a row, which go up to `largest`.
+    pub fn numbered(self, numbers: usize, largest: usize) -> Self {
+        Self { numbers, digits: largest.to_string().len(), ..self }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Row<'a> {
+    pub line: Line<'a>,
+    /// A 0 is left blank.
+    pub numbers: [usize; 2],
+    /// One of the looks for a whole line.
+    pub look: Option<Look>,
+}
+
+impl<'a> From<Line<'a>> for Row<'a> {
+    fn from(line: Line<'a>) -> Self {
+        Self { numbers: [line.number, 0], line, look: None }
+    }
+}
+
+/// How much is highlighted at once. A block comment that straddles two batches is not seen whole.
+const BATCH_BYTES: usize = 256 << 10;
+
+/// A column of numbers comes before all its lines, so a table is held whole. Past this, another
+/// one starts.
+const TABLE_BYTES: usize = 8 << 20;
+
+/// A line that does not fit is left out, unless it is longer than this.
+const LONG_LINE: usize = 2000;
+
+/// The markup so far: in HTML, a column of numbers and one of lines for each pane.
+#[derive(Default)]
+struct Columns([String; 4]);
+
+impl Columns {
+    fn len(&self) -> usize {
+        self.0.iter().map(String::len).sum()
+    }
+}
+
+impl<'a> Sheet<'a> {
+    pub fn table<'r>(&mut self, table: Table<'a>, rows: &mut dyn Iterator<Item = Row<'r>>) {
+        let mut rows = rows.peekable();
+        if self.is_full() {
+            return;
+        }
+        self.start_line();
+        let mut columns = Columns::default();
+        while rows.peek().is_some() && self.progress.cut.is_none() && self.failure.is_none() {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while let Some(mut row) =
+                rows.next_if(|_| bytes < BATCH_BYTES || batch.len() % table.panes > 0)
+            {
+                // One more byte than there is room for shows that the line was cut.
+                let most = row
+                    .line
+                    .text
+                    .ceil_char_boundary(self.room().map_or(usize::MAX, |room| room + 1));
+                row.line.crop(0..most);
+                if table.panes > 1 && !self.is_html() {
+                    row.line.expand_tabs();
+                }
+                bytes += row.line.text.len() + 1;
+                batch.push(row);
+            }
+            for pane in 0..table.panes {
+                let lines =
+                    batch.iter_mut().skip(pane).step_by(table.panes).map(|row| &mut row.line);
+                self.pen.highlight(table.language, &mut lines.collect::<Vec<_>>());
+            }
+            for across in batch.chunks_mut(table.panes) {
+                if !self.add(table, across, &mut columns) {
+                    break;
+                }
+            }
+            if rows.peek().is_some() && (!self.is_html() || columns.len() > TABLE_BYTES) {
+                self.put(table, std::mem::take(&mut columns));
+            }
+        }
+        self.put(table, columns);
+    }
+
+    /// Adds a row to each pane. Returns false if they do not fit.
+    fn add(&mut self, table: Table, across: &mut [Row], columns: &mut Columns) -> bool {
+        let ends = columns.0.each_ref().map(String::len);
+        let room = self.room().map_or(usize::MAX, |room| room.saturating_sub(columns.len()));
+        loop {
+            let before = columns.len();
+            match self.is_html() {
+                true => html_rows(&self.pen, table, across, columns),
+                false => terminal_rows(&self.pen, table, across, &mut columns.0[0]),
+            }
+            let size = columns.len() - before;
+            if size <= room {
+                let bytes = |row: &Row| row.line.text.len() + usize::from(!row.line.is_unended);
+                self.progress.text_bytes += across.iter().map(bytes).sum::<usize>();
+                self.is_mid_line = !self.is_html() && table.panes == 1 && across[0].line.is_unended;
+                return self.progress.cut.is_none();
+            }
+            columns.0.iter_mut().zip(ends).for_each(|(column, end)| column.truncate(end));
+            let line = &mut across[0].line;
+            let is_mid_line = table.panes == 1 && line.text.len() > LONG_LINE && room > LONG_LINE;
+            self.progress.cut = Some(Cut { line: line.number, is_mid_line });
+            if !is_mid_line {
+                return false;
+            }
+            let share = 0.98 * room as f64 / size as f64;
+            line.crop(0..line.text.floor_char_boundary((line.text.len() as f64 * share) as usize));
+            line.is_unended = true;
+        }
+    }
+
+    fn put(&mut self, table: Table, Columns(columns): Columns) {
+        let Some(painter) = self.pen.renderer.painter().filter(|_| self.is_html()) else {
+            self.pending += &columns[0];
+            return self.flush_if_large();
+        };
+        let margins = if self.is_framed { "margin:0;padding:0" } else { html::BOX };
+        let Tag { open, close } = html::pre(&painter.theme, margins);
+        let out = &mut self.pending;
+        let lines = |out: &mut String, lines: &str| match lines.contains("display:block") {
+            // Without this, a tint would stop where the first screenful of a long line does.
+            true => out.extend([
+                &open,
+                r#"<span style="display:inline-block;min-width:100%">"#,
+                lines,
+                "</span>",
+                close,
+            ]),
+            false => out.extend([&open, lines, close]),
+        };
+        if table.numbers == 0 && table.panes == 1 {
+            lines(out, &columns[1]);
+            return self.flush_if_large();
+        }
+        // JupyterLab would centre, stripe and pad a table. A cell with no width lets its lines scroll.
+        const CELL: &str = "border:0;vertical-align:top;text-align:left;padding:0";
+        *out += r#"<table class="irview" style="width:100%;margin:0;table-layout:auto;border-collapse:collapse"><tr style="background:none">"#;
+        for pane in columns.chunks(2).take(table.panes) {
+            if table.numbers > 0 {
+                let open = open
+                    .replace(r#"class="irview""#, r#"class="irview-numbers""#)
+                    .replace("overflow-x:auto", "overflow:visible");
+                *out += &format!(r#"<td style="{CELL};user-select:none">{open}"#);
+                let start = out.len();
+                *out += &pane[0];
+                self.pen.enclose(out, start, Look::Faint);
+                out.extend([close, "</td>"]);
+            }
+            *out +=
+                &format!(r#"<td style="{CELL} 4px 0 0;width:{}%;max-width:0">"#, 100 / table.panes);
+            lines(out, &pane[1]);
+            *out += "</td>";
+        }
+        *out += "</tr></table>";
+        self.flush_if_large();
+    }
+}
+
+fn html_rows(pen: &Pen, table: Table, across: &[Row], columns: &mut Columns) {
+    for (row, [numbers, lines]) in across.iter().zip(columns.0.as_chunks_mut().0) {
+        if table.numbers > 0 {
+            numbers.extend([&*gutter(table, row), " \n"]);
+        }
+        let start = lines.len();
+        sign(pen, table, row, lines);
+        pen.line(lines, &row.line, 0..row.line.text.len());
+        if !row.line.is_unended {
+            lines.push('\n');
+        }
+        if let Some(look) = row.look {
+            pen.enclose(lines, start, look);
+        }
+    }
+}
+
+/// Two panes wrap their lines, since a terminal cannot scroll one of them.
+fn terminal_rows(pen: &Pen, table: Table, across: &[Row], out: &mut String) {
+    const DIVIDER: &str = " │ ";
+    let margin = table.numbers * (table.digits + 1) + usize::from(table.has_signs);
+    let room = (table.columns.saturating_sub(width(DIVIDER)) / 2).saturating_sub(margin).max(10);
+    let cell = |out: &mut String, row: &Row, part: std::ops::Range<usize>| {
+        if part.start > 0 {
+            pen.words(out, &" ".repeat(margin), None);
+        } else if table.numbers > 0 {
+            pen.words(out, &gutter(table, row), Some(Look::Faint));
+        }
+        let start = out.len();
+        if part.start == 0 {
+            sign(pen, table, row, out);
+        }
+        pen.line(out, &row.line, part);
+        if let Some(look) = row.look {
+            pen.enclose(out, start, look);
+        }
+    };
+    let [left, right] = across else {
+        cell(out, &across[0], 0..across[0].line.text.len());
+        return pen.words(out, if across[0].line.is_unended { "" } else { "\n" }, None);
+    };
+    let parts = [left, right].map(|row| row.line.wrap(room));
+    for index in 0..parts[0].len().max(parts[1].len()) {
+        let used = parts[0].get(index).map_or(0, |part| {
+            cell(out, left, part.clone());
+            margin + width(&left.line.text[part.clone()])
+        });
+        pen.words(out, &" ".repeat((margin + room).saturating_sub(used)), None);
+        pen.words(out, DIVIDER, Some(Look::Faint));
+        if let Some(part) = parts[1].get(index) {
+            cell(out, right, part.clone());
+        }
+        pen.words(out, "\n", None);
+    }
+}
+
+fn gutter(table: Table, row: &Row) -> String {
+    let mut gutter = String::new();
+    for number in &row.numbers[..table.numbers] {
+        let mut digits = itoa::Buffer::new();
+        let digits = if *number == 0 { "" } else { digits.format(*number) };
+        gutter.extend(
+            std::iter::repeat_n(" ", table.digits.saturating_sub(digits.len()))
+                .chain([digits, " "]),
+        );
+    }
+    gutter
+}
+
+fn sign(pen: &Pen, table: Table, row: &Row, out: &mut String) {
+    match row.look {
+        _ if !table.has_signs => {}
+        Some(Look::AddedLine) => pen.words(out, "+", Some(Look::Added)),
+        Some(Look::RemovedLine) => pen.words(out, "-", Some(Look::Removed)),
+        Some(Look::MarkedLine) => pen.words(out, ">", Some(Look::Note)),
+        _ => pen.words(out, " ", None),
+    }
+}

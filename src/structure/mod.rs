@@ -1,0 +1,125 @@
+//! What views may ask about a language: where its functions, blocks, names and debug
+//! information are. Each language answers in its own `structure.rs`, with the helpers here.
+//!
+//! The answers come from scanning lines, not from a parse. So they hold for fragments and for
+//! newer compilers, and finding one function costs a small part of highlighting the rest.
+
+mod blocks;
+mod functions;
+mod logs;
+mod tokens;
+
+use std::ops::Range;
+
+pub(crate) use self::{
+    blocks::{Edge, Flow},
+    functions::{Extent, Function, Functions, indentation, lines_at},
+    logs::{Banner, Event, LogFormat, length_while},
+    tokens::{Lexicon, Token, TokenKind},
+};
+
+pub(crate) struct Structure {
+    pub lexicon: Lexicon,
+    /// The functions that have a body, in order.
+    pub functions: fn(&str) -> Vec<Function<'_>>,
+    /// How a function divides into blocks, if the language has a control-flow graph.
+    pub flow: Option<Flow>,
+    /// The numbered name in a word, which follows the text `before` on its line.
+    pub numbered: for<'a> fn(before: &str, word: &'a str) -> Option<Numbered<'a>>,
+    /// Whether a name may be defined anew, as in two of MLIR's sibling regions.
+    pub is_reusable: fn(word: &str) -> bool,
+    /// A line without what the compiler derives from other lines, such as `; preds = %1`.
+    pub essence: fn(&str) -> &str,
+    /// Finds the debug information in a line.
+    pub debug: fn(&str, &mut DebugInfo),
+    /// The format of the compiler's pass dumps.
+    pub log: Option<LogFormat>,
+    /// Whether the spaces between tokens mean nothing.
+    pub is_free_form: bool,
+    /// Whether `@"any text"` is a symbol.
+    pub quotes_symbols: bool,
+}
+
+impl Structure {
+    /// Text of which nothing is known.
+    pub const PLAIN: Self = Self {
+        lexicon: Lexicon::new("", ""),
+        functions: |_| Vec::new(),
+        flow: None,
+        numbered: |_, _| None,
+        is_reusable: |_| false,
+        essence: |line| line,
+        debug: |_, _| {},
+        log: None,
+        is_free_form: false,
+        quotes_symbols: false,
+    };
+
+    /// What most IRs start from.
+    pub const FREE_FORM: Self = Self { is_free_form: true, ..Self::PLAIN };
+
+    /// `text`, which is one line, as a comment.
+    pub fn comment(&self, text: &str) -> String {
+        format!("{} {text}", self.lexicon.comment.trim_end()).trim_start().into()
+    }
+}
+
+/// A name whose number the compiler chose, and may choose differently next time.
+#[derive(Clone, Copy)]
+pub(crate) struct Numbered<'a> {
+    /// The part of the word that all mentions share: `5` for both `%5` and the label `5:`.
+    pub id: &'a str,
+    pub reach: Reach,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Function,
+    Module,
+    /// The module's too, but only a reference to an annotation, as `!12` is. Dumps of a function
+    /// leave out its definition, and number it afresh.
+    Annotation,
+}
+
+impl<'a> Numbered<'a> {
+    pub fn local(id: &'a str) -> Self {
+        Self { id, reach: Reach::Function }
+    }
+
+    pub fn global(id: &'a str) -> Self {
+        Self { id, reach: Reach::Module }
+    }
+
+    pub fn annotation(id: &'a str) -> Self {
+        Self { id, reach: Reach::Annotation }
+    }
+}
+
+/// The debug information in one line.
+#[derive(Default)]
+pub(crate) struct DebugInfo {
+    pub is_whole_line: bool,
+    /// The parts to cut from a line that stays, in order.
+    pub parts: Vec<Range<usize>>,
+    /// Kept from line to line, for a section that is all debug information.
+    pub in_section: bool,
+}
+
+/// Whether `word` is `prefix` and then a number, as `i32` and `bb3` are.
+pub(crate) fn is_numbered(word: &str, prefix: &str) -> bool {
+    word.strip_prefix(prefix)
+        .is_some_and(|number| !number.is_empty() && number.bytes().all(|b| b.is_ascii_digit()))
+}
+
+pub(crate) fn starts_with_any(line: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| line.starts_with(prefix))
+}
+
+pub(crate) fn contains_any(line: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| line.contains(part))
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub(crate) fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
