@@ -127,11 +127,8 @@ impl Layers {
             row.iter().enumerate().for_each(|(index, item)| place[*item] = index)
         };
         self.rows.iter().for_each(|row| renumber(row, &mut place));
-        let mut best = (self.crossings(&place), self.rows.clone());
+        let mut best = (self.cost(&place), self.rows.clone());
         for sweep in 0..SWEEPS {
-            if best.0 == 0 {
-                break;
-            }
             let (count, is_down) = (self.rows.len(), sweep % 2 == 0);
             for index in (0..count).map(|index| if is_down { index } else { count - 1 - index }) {
                 let neighbours = if is_down { &self.above } else { &self.below };
@@ -153,16 +150,17 @@ impl Layers {
                     .for_each(|(slot, item)| *slot = item);
                 renumber(row, &mut place);
             }
-            let crossings = self.crossings(&place);
-            if crossings < best.0 {
-                best = (crossings, self.rows.clone());
+            let cost = self.cost(&place);
+            if cost < best.0 {
+                best = (cost, self.rows.clone());
             }
         }
         self.rows = best.1;
     }
 
-    fn crossings(&self, place: &[usize]) -> usize {
-        let mut crossings = 0;
+    /// How many edges cross, and then how far they go across.
+    fn cost(&self, place: &[usize]) -> (usize, usize) {
+        let (mut crossings, mut across) = (0, 0);
         for row in &self.rows {
             // The lower ends of the edges so far, sorted.
             let mut ends: Vec<usize> = Vec::new();
@@ -172,9 +170,10 @@ impl Layers {
                     .clone()
                     .map(|end| ends.len() - ends.partition_point(|other| *other <= end))
                     .sum::<usize>();
+                across += own.clone().map(|end| end.abs_diff(place[*item])).sum::<usize>();
                 own.for_each(|end| ends.insert(ends.partition_point(|other| *other <= end), end));
             }
         }
-        crossings
+        (crossings, across)
     }
 }

@@ -124,6 +124,26 @@ fn centres(layers: &Layers, sizes: &[(f32, f32)]) -> Vec<f32> {
             }
         }
     }
+
+    // What is left of a wobble goes, where there is room.
+    for row in &layers.rows {
+        for (index, item) in row.iter().enumerate() {
+            let Some(upper) =
+                layers.above[*item].iter().find(|upper| is_lane(**upper) == is_lane(*item))
+            else {
+                continue;
+            };
+            let (aim, reach) = (centres[*upper], if is_lane(*item) { 60.0 } else { 12.0 });
+            let clears = |other: &usize, side: f32| {
+                side * (centres[*other] - aim) >= distance(&[*item, *other]) - 4.0
+            };
+            let is_free = row[..index].last().is_none_or(|left| clears(left, -1.0))
+                && row.get(index + 1).is_none_or(|right| clears(right, 1.0));
+            if is_free && (aim - centres[*item]).abs() <= reach {
+                centres[*item] = aim;
+            }
+        }
+    }
     centres
 }
 

@@ -132,7 +132,7 @@ impl Graph<'_> {
         let (height, ink) =
             (drawing.layout.height, canvas.get_fg_color().map_or(grey.clone(), hex));
         let mut svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{total_width}" height="{height}" viewBox="0 0 {total_width} {height}" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="12" fill="{ink}" xml:space="preserve">"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{total_width}" height="{height}" viewBox="0 0 {total_width} {height}" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="12" fill="{ink}">"#
         );
         svg.extend(
             canvas.get_bg_color().map(|color| {
@@ -159,7 +159,7 @@ impl Graph<'_> {
                     + if part.start > 0 { (HANGING as f32 * CHARACTER).round() } else { 0.0 };
                 _ = write!(
                     svg,
-                    r#"<text x="{x}" y="{}">"#,
+                    r#"<text x="{x}" y="{}" xml:space="preserve">"#,
                     y + (row + 1) as f32 * LINE + if *index > 0 { 3.0 } else { -2.0 }
                 );
                 pen.line(&mut svg, &lines[node][*index], part.clone());

@@ -66,7 +66,7 @@ pub(super) fn split(log: &str) -> (usize, impl Iterator<Item = Dump<'_>>) {
     let dumps = iter::from_fn(move || {
         let (_, mut dump) = announced.next()?;
         let end = announced.peek().map_or(log.len(), |(start, _)| *start);
-        if matches!(dump.banner.event, Event::Start | Event::Before | Event::After) {
+        if !matches!(dump.banner.event, Event::Unchanged | Event::Ignored) {
             dump.ir.end += (dump.format.length)(&log[dump.ir.start..end]);
         }
         dump.other = dump.ir.end..end;

@@ -6,12 +6,12 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use foldhash::{HashMap, fast::FixedState};
+use foldhash::{HashMap, HashSet, fast::FixedState};
 
 use super::{Change, Excerpt};
 use crate::{
     listing::Part,
-    structure::{lines_at, offset_in},
+    structure::{Reach, Structure, lines_at, offset_in},
 };
 
 /// A line that this many blocks have says little about which is which.
@@ -50,14 +50,14 @@ impl Loops {
         self.author
     }
 
-    /// Whether `function` has the last fragment just as it was dumped.
+    /// Whether `function` has the last fragment just as it was dumped, down to the numbers of its values.
     pub fn is_intact_in(&self, function: &Excerpt) -> bool {
-        let lines: foldhash::HashSet<_> = function.texts().flat_map(str::lines).collect();
-        self.latest
-            .iter()
-            .flat_map(Excerpt::texts)
-            .flat_map(str::lines)
-            .all(|line| !is_code(line) || lines.contains(line))
+        let structure = function.code.language.structure();
+        let lines = |excerpt: &Excerpt| {
+            let code = excerpt.texts().flat_map(str::lines).filter(|line| is_code(line));
+            code.map(|line| without_annotations(structure, line)).collect::<HashSet<_>>()
+        };
+        self.latest.as_ref().is_none_or(|latest| lines(latest).is_subset(&lines(function)))
     }
 
     /// Takes note that `run` deleted the latest loop, and returns that.
@@ -68,8 +68,11 @@ impl Loops {
         let whole = fragment.parts.pop()?;
         let text = &fragment.code.text[whole.bytes.clone()];
         let start = text.find("; Loop:").unwrap_or(0);
-        let bytes = start..text.rfind("; Exit blocks").filter(|end| *end > start).unwrap_or(text.len());
-        fragment.parts.push(Part { bytes, first_line: 1 + lines_at(&text[..start]).count() }.inside(&whole));
+        let bytes =
+            start..text.rfind("; Exit blocks").filter(|end| *end > start).unwrap_or(text.len());
+        fragment
+            .parts
+            .push(Part { bytes, first_line: 1 + lines_at(&text[..start]).count() }.inside(&whole));
         fragment.parts = blocks(&fragment).into_iter().map(|block| block.part).collect();
         Some(fragment)
     }
@@ -124,7 +127,7 @@ impl Loops {
 
     /// For each of `new`, the known block that has the most in common with it.
     fn most_like(&self, new: &[Block], log: &str) -> Vec<Part> {
-        let mut taken = foldhash::HashSet::default();
+        let mut taken = HashSet::default();
         let best = |block: &Block| {
             let mut shared = HashMap::<usize, usize>::default();
             for holders in block.shapes.iter().filter_map(|shape| self.holders.get(shape)) {
@@ -158,6 +161,7 @@ fn is_code(line: &str) -> bool {
 
 /// The runs of code, each with the blank line after it.
 fn blocks(excerpt: &Excerpt) -> Vec<Block> {
+    let structure = excerpt.code.language.structure();
     let mut blocks: Vec<Block> = Vec::new();
     for (part, text) in excerpt.parts.iter().zip(excerpt.texts()) {
         let mut is_open = false;
@@ -176,7 +180,9 @@ fn blocks(excerpt: &Excerpt) -> Vec<Block> {
                 // The line as it is counts too, so that of two like blocks the one with the same numbers wins.
                 block.shapes.extend(
                     is_code(line)
-                        .then(|| [shape(line, true), shape(line, false)])
+                        .then(|| {
+                            [without_annotations(structure, line), shape((structure.essence)(line))]
+                        })
                         .into_iter()
                         .flatten(),
                 );
@@ -191,12 +197,22 @@ fn blocks(excerpt: &Excerpt) -> Vec<Block> {
     blocks
 }
 
-fn shape(line: &str, has_digits: bool) -> u64 {
+/// A hash of a line without its numbers.
+fn shape(line: &str) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
-    let code = if has_digits { line } else { line.split(';').next().unwrap_or(line).trim() };
-    code.as_bytes()
-        .split(|byte| !has_digits && byte.is_ascii_digit())
-        .filter(|piece| !piece.is_empty())
-        .for_each(|piece| hasher.write(piece));
+    let pieces = line.trim().as_bytes().split(u8::is_ascii_digit);
+    pieces.filter(|piece| !piece.is_empty()).for_each(|piece| hasher.write(piece));
+    hasher.finish()
+}
+
+/// A hash of a line without numbers such as that of `!12`, which a fragment and its function do not share.
+fn without_annotations(structure: &Structure, line: &str) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    for token in structure.lexicon.tokens((structure.essence)(line)) {
+        if (structure.numbered)(" ", token.text).is_none_or(|name| name.reach != Reach::Annotation)
+        {
+            hasher.write(token.text.as_bytes());
+        }
+    }
     hasher.finish()
 }

@@ -104,7 +104,9 @@ impl<'a> Tracker<'a> {
         let ir = &self.log[dump.ir.clone()];
         let mut is_whole = !is_last || ir.is_empty() || ir.ends_with('\n');
         match (dump.banner.event, moment) {
-            (Event::Deleted, Moment::After(run)) => self.read_deletion(dump, run),
+            (Event::Deleted, Moment::After(run)) if ir.trim().is_empty() => {
+                self.read_deletion(dump, run)
+            }
             (_, Moment::After(run)) if is_marked_up(ir) => self.read_marked_up(dump, run),
             _ if !ir.trim().is_empty() => is_whole &= self.read_ir(dump, moment, is_last),
             (event, _) => is_whole &= event != Event::After,

@@ -31,7 +31,7 @@ pub(crate) enum Event {
     After,
     /// The pass changed nothing, and there is no dump.
     Unchanged,
-    /// The pass deleted its unit, and there is no dump.
+    /// The pass deleted its unit. A dump, if there is one, is of the module.
     Deleted,
     /// Only bookkeeping, such as the end of a pass manager.
     Ignored,
