@@ -24,6 +24,17 @@ pub(crate) fn worker_count(bytes: usize) -> usize {
     available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS)
 }
 
+/// `work(0)` and `work(1)`, side by side if `bytes` of text are worth a thread.
+pub(crate) fn both<T: Send>(bytes: usize, work: &(dyn Fn(usize) -> T + Sync)) -> [T; 2] {
+    if worker_count(bytes / 4) == 1 {
+        return [work(0), work(1)];
+    }
+    thread::scope(|scope| {
+        let second = scope.spawn(|| work(1));
+        [work(0), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+    })
+}
+
 /// Passes each item through a worker from `new_worker`, and the results to `sink` in order,
 /// each as soon as it is ready. Stops at the first error from `sink`.
 pub(crate) fn map_in_order<T: Send, U: Send, E, W: FnMut(T) -> U>(

@@ -174,3 +174,57 @@ fn print_goes_through_the_tree() {
         "irview: error: b.sil: line 1, column 7: this `(` is not closed\n  tuple (\n        ^\n";
     assert_eq!((outcome.status, &*outcome.out, &*outcome.err), (2, "", error));
 }
+
+const LOOP: &str = "define void @f() {\n  br label %1\n1:\n  br label %1\n}\n";
+
+#[test]
+fn diff_has_the_exit_status_of_diff() {
+    let shell = shell().file("b.ll", "ret i32 1\n").file("c.LL", b"\xef\xbb\xbf ret i32 0\r\n");
+    let run = |arguments| {
+        let outcome = shell.run(arguments);
+        (outcome.status, outcome.out)
+    };
+    assert_eq!(run("diff a.ll b.ll"), (1, "-ret i32 0\n+ret i32 1\n".into()));
+    assert_eq!(run("diff a.ll c.LL --stat"), (0, "+0 -0\n".into()));
+    assert_eq!(run("diff a.ll c.LL --stat --exact"), (1, "+1 -1\n".into()));
+    assert_eq!(run("diff a.ll gone.ll"), (2, String::new()));
+    assert_eq!(run("diff - -").0, 2);
+}
+
+#[test]
+fn passes_are_listed_with_tabs() {
+    let dump = |pass| format!("; *** IR Dump After {pass} on f ***\n{LOOP}");
+    let shell = shell().file("a.log", dump("A") + &dump("B"));
+    assert_eq!(shell.run("passes a.log --list").out, "1\tA\tf\t5\t0\n");
+    assert_eq!(shell.run("passes a.log --list --all -p b").out, "2\tB\tf\t0\t0\n");
+    assert!(shell.run("passes a.ll").err.contains("a.ll: there are no pass dumps"));
+}
+
+#[test]
+fn a_graph_is_svg_unless_told_otherwise() {
+    let shell = shell().file("f.ll", LOOP);
+    assert!(shell.run("cfg f.ll --function f").out.starts_with("<svg"));
+    assert_eq!(shell.run("cfg f.ll -o f.DOT").status, 0);
+    assert_eq!(shell.read("f.DOT"), shell.run("cfg f.ll --to dot").out);
+    assert!(shell.run("f.ll --to svg").err.contains("only a control-flow graph"));
+}
+
+#[test]
+fn a_listing_takes_its_options() {
+    let shell = shell().file("f.ll", LOOP);
+    let outcome = shell.run("f.ll --lines 2:4 -n --underline 2:3-4 --note 2:here --highlight 3,4");
+    assert_eq!(outcome.out, "2    br label %1\n   ; ^^ here\n3 >1:\n4 >  br label %1\n");
+    assert!(shell.run("f.ll -f g").err.contains("f.ll: no function matches `g`"));
+}
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    for command in ["", "diff", "passes", "cfg", "print", "export", "run", "completions"] {
+        assert!(
+            shell().run(&format!("{command} --help")).out.contains("Examples:\n  "),
+            "{command}"
+        );
+    }
+    let script = shell().run("completions bash").out;
+    assert!(["--side-by-side", "monokai", "tvmscript"].iter().all(|word| script.contains(word)));
+}

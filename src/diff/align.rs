@@ -8,11 +8,15 @@ use foldhash::HashMap;
 
 use super::{
     Compared, NEW, OLD,
-    names::{Key, Names, hash},
+    names::Names,
     sequences::{common, gaps},
+    skeletons::{Key, hash},
 };
 
 type Pairs = Vec<[u32; 2]>;
+
+/// Bounds the time. More would only shorten the rare diff.
+const REPAIRS: usize = 4;
 
 /// Sets the pairs of each section. `is_settled` says that the text outside functions is unchanged.
 pub(super) fn align(names: &mut Names, sections: &mut [Compared], is_settled: bool) {
@@ -137,14 +141,33 @@ impl<'a> Aligner<'a> {
         if guess.iter().all(is_same) {
             return guess.to_vec();
         }
-        let pairs = self.same_lines();
-        // A name that is never used may still be alone, since its definition was misaligned.
-        let count = self.names.pair_count();
-        self.pair_names(&self.within_gaps(&pairs, |key| key.skeleton), &[]);
-        if self.names.pair_count() == count { pairs } else { self.same_lines() }
+        // A name that is never used is still alone if its definition was misaligned. The lines
+        // around it now say where to look, and each find may lead to another.
+        let mut pairs = self.same_lines();
+        for _ in 0..REPAIRS {
+            let count = self.names.pair_count();
+            let found =
+                self.within_gaps(&pairs, &|side, key| self.names.fingerprint(side, key, true));
+            self.pair_definitions(&found, &[]);
+            if self.names.pair_count() == count {
+                let alike = self.within_gaps(&pairs, &|_, key| key.skeleton);
+                self.pair_names(&alike, &[]);
+                // What is left was edited, and is never used.
+                let mentions = alike.iter().flat_map(|pair| self.names.in_step(self.at(*pair)));
+                let defined: Vec<_> =
+                    mentions.filter(|both| both.iter().all(|m| m.is_definition)).collect();
+                defined.iter().for_each(|both| self.names.pair(both.map(|m| m.name)));
+            }
+            if self.names.pair_count() == count {
+                break;
+            }
+            pairs = self.same_lines();
+        }
+        pairs
     }
 
-    fn pair_names(&mut self, lines: &[[u32; 2]], doubtful: &[bool]) {
+    /// Pairs what the `lines` define, unless they are `doubtful` or their other names disagree.
+    fn pair_definitions(&mut self, lines: &[[u32; 2]], doubtful: &[bool]) {
         let mut found = Vec::new();
         for (index, pair) in lines.iter().enumerate() {
             found.clear();
@@ -156,24 +179,25 @@ impl<'a> Aligner<'a> {
             }
             found.iter().filter(|_| is_trusted).for_each(|names| self.names.pair(*names));
         }
+    }
 
-        // A use weighs more than a definition that was not trusted, and that more than one that was edited.
+    /// Pairs names by their definitions, and then the rest by their uses.
+    fn pair_names(&mut self, lines: &[[u32; 2]], doubtful: &[bool]) {
+        self.pair_definitions(lines, doubtful);
+
+        // A definition that was edited has a small say, so that its name is not left for a use to misplace.
         let mut votes = HashMap::<[u32; 2], u32>::default();
-        let edited = self.within_gaps(lines, |key| key.family);
+        let edited = self.within_gaps(lines, &|_, key| key.family);
         for (pair, is_edited) in
             lines.iter().map(|pair| (pair, false)).chain(edited.iter().map(|pair| (pair, true)))
         {
             for mentions in self.names.in_step(self.at(*pair)) {
                 let (names, defines) =
                     (mentions.map(|m| m.name), mentions.iter().all(|m| m.is_definition));
-                if self.names.are_free(names) && (defines || !is_edited) {
-                    *votes.entry(names).or_default() += if is_edited {
-                        1
-                    } else if defines {
-                        2
-                    } else {
-                        4
-                    };
+                let is_idle = mentions[OLD].is_declaration
+                    && self.names.name(OLD, names[OLD]).definition.is_some();
+                if self.names.are_free(names) && defines == is_edited && !is_idle {
+                    *votes.entry(names).or_default() += if is_edited { 1 } else { 2 };
                 }
             }
         }
@@ -197,19 +221,25 @@ impl<'a> Aligner<'a> {
 
     fn same_lines(&self) -> Pairs {
         let [old, new] = [OLD, NEW].map(|side| {
-            self.keys[side].iter().map(|key| self.names.fingerprint(side, key)).collect::<Vec<_>>()
+            self.keys[side]
+                .iter()
+                .map(|key| self.names.fingerprint(side, key, false))
+                .collect::<Vec<_>>()
         });
         common(&old, &new)
     }
 
     /// Aligns the lines between `pairs` by some `feature`.
-    fn within_gaps(&self, pairs: &[[u32; 2]], feature: fn(&Key) -> u64) -> Pairs {
+    fn within_gaps(&self, pairs: &[[u32; 2]], feature: &dyn Fn(usize, &Key) -> u64) -> Pairs {
         let mut found = Vec::new();
         for gap in
             gaps(pairs, self.lengths()).filter(|gap| gap.iter().all(|range| !range.is_empty()))
         {
             let [old, new] = [OLD, NEW].map(|side| {
-                self.keys[side][gap[side].clone()].iter().map(feature).collect::<Vec<_>>()
+                self.keys[side][gap[side].clone()]
+                    .iter()
+                    .map(|key| feature(side, key))
+                    .collect::<Vec<_>>()
             });
             found.extend(
                 common(&old, &new)

@@ -153,7 +153,7 @@ impl<'a> Comparison<'a> {
         };
         let lengths = section.keys.each_ref().map(Vec::len);
         for (index, gap) in gaps(&section.pairs, lengths).enumerate() {
-            let mut edits = edits(&self.names, section, &gap, self.is_exact).into_iter();
+            let mut edits = edits(self, section, &gap).into_iter();
             let mut rest = gap.clone();
             loop {
                 let edit = edits.next();

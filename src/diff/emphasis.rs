@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{
-    Compared, NEW, OLD,
-    names::{Names, hash},
+    Compared, Comparison, NEW, OLD,
     sequences::{common, gaps},
+    skeletons::hash,
 };
 use crate::structure::{TokenKind, offset_in};
 
@@ -35,16 +35,15 @@ struct Tokens {
 
 /// The edits among the keys in `gap`, in order.
 pub(super) fn edits(
-    names: &Names,
+    comparison: &Comparison,
     section: &Compared,
     gap: &[Range<usize>; 2],
-    is_exact: bool,
 ) -> Vec<Edit> {
     if gap.iter().any(Range::is_empty) {
         return Vec::new();
     }
     let [old, new] = [OLD, NEW].map(|side| {
-        gap[side].clone().map(|key| tokens(names, section, side, key, is_exact)).collect::<Vec<_>>()
+        gap[side].clone().map(|key| tokens(comparison, section, side, key)).collect::<Vec<_>>()
     });
     let best = |i: usize, from: usize| {
         let candidates =
@@ -77,12 +76,13 @@ pub(super) fn edits(
     edits
 }
 
-fn tokens(names: &Names, section: &Compared, side: usize, key: usize, is_exact: bool) -> Tokens {
-    let (key, lexicon) = (&section.keys[side][key], &names.structure.lexicon);
+fn tokens(comparison: &Comparison, section: &Compared, side: usize, key: usize) -> Tokens {
+    let (key, names, structure) =
+        (&section.keys[side][key], &comparison.names, comparison.language.structure());
     let line = &*section.lines[side][key.line as usize].text;
-    let essence = if is_exact { line } else { (names.structure.essence)(line) };
+    let essence = if comparison.is_exact { line } else { (structure.essence)(line) };
     // A comment is one token to the lexicon, but its words can change one by one.
-    let all = lexicon.tokens(essence).flat_map(|token| {
+    let all = structure.lexicon.tokens(essence).flat_map(|token| {
         let is_comment = token.kind == TokenKind::Comment;
         token
             .text

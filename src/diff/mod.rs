@@ -1,28 +1,30 @@
 //! What changed between two texts.
 //!
-//! [`sections`] matches their functions. [`names`] reduces each line to a skeleton and the
-//! numbered names in it, and [`align`] pairs both the lines and the names. The result is a
-//! [`Comparison`], which is plain data, and [`draw`] shows that.
+//! `sections` matches their functions. `skeletons` parts each line from the numbered names in it,
+//! and `align` pairs both the lines and the names. The result is a [`Comparison`], which `draw` shows.
 
 mod align;
+mod compare;
 mod draw;
 mod emphasis;
 mod names;
 mod sections;
 mod sequences;
+mod skeletons;
 
 use std::{fmt, iter::Sum, ops::Add};
 
-use self::names::{Key, Names};
+use self::compare::Compared;
 pub(crate) use self::{
+    compare::{Comparison, Rules},
     draw::Layout,
     sections::{Section, match_functions},
 };
 use crate::{
-    Error, Language,
-    listing::{Reader, pick},
-    sheet::{Caption, Line, Look, Sheet, counted},
-    structure::indentation,
+    Error,
+    listing::pick,
+    parallel,
+    sheet::{Caption, Look, Sheet, counted},
     view::{Code, Options},
 };
 
@@ -74,111 +76,6 @@ impl Sum for Stat {
     }
 }
 
-/// How to compare.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Rules {
-    pub is_exact: bool,
-    pub hides_debug: bool,
-    pub demangles: bool,
-    /// The texts are pieces of a function, so names that they do not define are renumbered too.
-    pub is_fragment: bool,
-    /// The new text was cut off, so what it lacks at the end was not removed.
-    pub is_cut_off: bool,
-    /// A function may be indented in one text and not in the other.
-    pub dedents: bool,
-    /// The definitions of annotations, such as `!12 = …`, may have changed for other reasons.
-    pub skips_annotations: bool,
-}
-
-impl Rules {
-    pub fn of(options: &Options) -> Self {
-        let common = &options.common;
-        Self {
-            is_exact: options.diff.exact,
-            hides_debug: common.no_debug,
-            demangles: common.demangle,
-            ..Self::default()
-        }
-    }
-}
-
-pub(crate) struct Comparison<'a> {
-    language: &'a Language,
-    sections: Vec<Compared<'a>>,
-    names: Names,
-    is_exact: bool,
-}
-
-struct Compared<'a> {
-    name: Option<&'a str>,
-    lines: [Vec<Line<'a>>; 2],
-    /// One for each line that counts. Blank lines do not.
-    keys: [Vec<Key>; 2],
-    /// The indices of the keys that are the same on both sides, in order.
-    pairs: Vec<[u32; 2]>,
-}
-
-impl Compared<'_> {
-    fn stat(&self) -> Stat {
-        let [removed, added] = self.keys.each_ref().map(|keys| keys.len() - self.pairs.len());
-        Stat { added, removed }
-    }
-}
-
-impl<'a> Comparison<'a> {
-    pub fn new(codes: [&'a Code; 2], sections: &[Section<'a>], rules: Rules) -> Self {
-        let language = &codes[NEW].language;
-        let mut readers =
-            codes.map(|code| Reader::for_analysis(code, rules.hides_debug, rules.demangles));
-        let mut names = Names::new(language.structure(), rules);
-        // While what is outside functions stays as it is, so does the meaning of each global name.
-        let is_settled =
-            sections.iter().all(|section| section.name.is_some() || section.is_identical(codes));
-        let mut compare = |section: &Section<'a>| {
-            let is_skipped = is_settled
-                && (section.name.is_some() || sections.len() == 1)
-                && section.is_identical(codes);
-            let lines = [OLD, NEW].map(|side| {
-                let mut lines = Vec::new();
-                for part in section.parts[side].iter().filter(|_| !is_skipped) {
-                    lines.extend(readers[side].read(part));
-                }
-                let base = lines
-                    .first()
-                    .filter(|_| rules.dedents)
-                    .map_or(0, |first| indentation(&first.text));
-                for line in lines.iter_mut().filter(|_| base > 0 && section.name.is_some()) {
-                    line.crop(base.min(indentation(&line.text))..line.text.len());
-                }
-                lines
-            });
-            let keys =
-                [OLD, NEW].map(|side| names.read(side, &lines[side], section.name.is_some()));
-            Compared { name: section.name, lines, keys, pairs: Vec::new() }
-        };
-        let mut sections: Vec<_> = sections.iter().map(&mut compare).collect();
-        align::align(&mut names, &mut sections, is_settled);
-        if let Some(last) = sections.last_mut().filter(|_| rules.is_cut_off) {
-            let [old_end, new_end] =
-                last.pairs.last().map_or([0; 2], |pair| pair.map(|index| index as usize + 1));
-            last.keys[OLD].truncate(old_end + last.keys[NEW].len() - new_end);
-            last.lines[OLD].truncate(last.keys[OLD].last().map_or(0, |key| key.line as usize + 1));
-        }
-        Self { language, sections, names, is_exact: rules.is_exact }
-    }
-
-    pub fn stat(&self) -> Stat {
-        self.sections.iter().map(Compared::stat).sum()
-    }
-
-    /// Forgets what is outside functions, unless that is all there is.
-    pub fn keep_functions(&mut self) {
-        if self.sections.iter().any(|section| section.name.is_some()) {
-            self.sections.retain(|section| section.name.is_some());
-        }
-    }
-}
-
 /// The view of a comparison.
 pub(crate) struct Diff<'a> {
     comparison: Comparison<'a>,
@@ -200,7 +97,7 @@ impl<'a> Diff<'a> {
         let is_picking = any(|options| !options.common.functions.is_empty());
         let has_lines = any(|options| options.listing.lines.is_some());
 
-        let all = codes.map(Code::functions);
+        let all = parallel::both(codes[NEW].text.len(), &|side| codes[side].functions());
         let mut picked = all.clone();
         for (functions, (code, own)) in picked.iter_mut().zip(sides) {
             *functions =

@@ -14,6 +14,10 @@ pub(crate) struct Section<'a> {
 }
 
 impl Section<'_> {
+    pub fn bytes(&self) -> usize {
+        self.parts.iter().flatten().map(|part| part.bytes.len()).sum()
+    }
+
     pub fn is_identical(&self, codes: [&Code; 2]) -> bool {
         let texts = |side: usize| {
             self.parts[side].iter().map(move |part| &codes[side].text[part.bytes.clone()])

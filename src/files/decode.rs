@@ -54,6 +54,9 @@ impl<'a> Decoder<'a> {
             host::warn_once(format!("{name}: bytes that are not valid {encoding} are shown as �"));
         }
 
+        if memchr::memchr2(b'\r', 0x1b, text.as_bytes()).is_none() {
+            return Ok(text);
+        }
         let (clean, unfinished) = clean(&text, count == 0);
         self.held = unfinished.into();
         Ok(clean)

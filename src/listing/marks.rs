@@ -89,6 +89,17 @@ impl<'a> Marks<'a> {
         if !marked.is_empty() {
             let count = code.line_count();
             marked.iter().try_for_each(|lines| lines.check("line", count))?;
+            let shown: Vec<_> =
+                parts.iter().map(|part| part.first_line..=part.last_line(code)).collect();
+            let is_shown = |lines: &&Interval| {
+                let next = shown.partition_point(|part| *part.end() < lines.first);
+                shown.get(next).is_some_and(|part| *part.start() <= lines.last)
+            };
+            if let Some(Interval { first, .. }) = marked.iter().find(|lines| !is_shown(lines)) {
+                return Err(Error::OutOfRange(format!(
+                    "line {first} has a mark but is not shown; lines count from the start of the input"
+                )));
+            }
         }
         marked.sort();
         marked.dedup_by(|next, earlier| {
@@ -182,22 +193,19 @@ fn mentions(code: &Code, parts: &[Part], name: &str) -> Result<Vec<(usize, Range
     const SIGILS: [char; 6] = ['%', '@', '$', '^', '!', '#'];
     let structure = code.language.structure();
     let bare = name.trim_start_matches(SIGILS);
-    let id = (structure.numbered)(" ", name).map(|numbered| numbered.id);
+    let id = (structure.numbered)(name, name).map(|numbered| numbered.id);
     let mut found = Vec::new();
     for part in parts {
         let lines = (part.first_line..).zip(lines_at(&code.text[part.bytes.clone()]));
         for (number, (_, line)) in lines.filter(|(_, (_, line))| line.contains(bare)) {
-            let is_mention = |start: usize, word: &str| {
+            let is_mention = |word: &str| {
                 // A label has no sigil where it is defined.
-                let is_same_id = || {
-                    id.is_some() && id == (structure.numbered)(&line[..start], word).map(|n| n.id)
-                };
+                let is_same_id =
+                    || id.is_some() && id == (structure.numbered)(line, word).map(|n| n.id);
                 word == name || word.strip_prefix(SIGILS) == Some(name) || is_same_id()
             };
-            let words = structure
-                .lexicon
-                .words(line.trim_end())
-                .filter(|word| is_mention(word.start, word.text));
+            let words =
+                structure.lexicon.words(line.trim_end()).filter(|word| is_mention(word.text));
             found.extend(words.map(|word| (number, word.range())));
         }
     }

@@ -20,11 +20,16 @@ pub(crate) fn pick(names: &[&str], queries: &[String]) -> Result<Vec<bool>, Erro
 /// The closest kind of match decides, so `map` picks `map` alone where there is also `map_get`.
 fn matches(names: &[&str], query: &str) -> Option<Vec<usize>> {
     let bare = query.strip_prefix(['@', '%']).unwrap_or(query).trim_matches('"');
-    // Demangling every name would take longer than all the rest. A name's last word is in its symbol.
+    // Demangling every name would take longer than all the rest. The words at the end of a path
+    // are in its symbol.
     let path = bare.split('(').next().unwrap_or(bare);
-    let last_word =
-        path.rsplit(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty());
-    let is_candidate = |name: &str| last_word.is_some_and(|word| name.contains(word));
+    let words: Vec<_> = path
+        .rsplit("::")
+        .next()
+        .unwrap_or(path)
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .collect();
+    let is_candidate = |name: &str| words.iter().all(|word| name.contains(word));
     let ends_path = |path: &str| {
         path.strip_suffix(bare).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
     };

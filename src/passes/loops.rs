@@ -209,7 +209,7 @@ fn shape(line: &str) -> u64 {
 fn without_annotations(structure: &Structure, line: &str) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
     for token in structure.lexicon.tokens((structure.essence)(line)) {
-        if (structure.numbered)(" ", token.text).is_none_or(|name| name.reach != Reach::Annotation)
+        if (structure.numbered)(line, token.text).is_none_or(|name| name.reach != Reach::Annotation)
         {
             hasher.write(token.text.as_bytes());
         }

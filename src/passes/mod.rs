@@ -182,7 +182,7 @@ impl Change {
     }
 
     fn is_first_dump(&self) -> bool {
-        self.old.texts().all(str::is_empty)
+        !self.rules.is_headless && self.old.texts().all(str::is_empty)
     }
 }
 

@@ -75,18 +75,12 @@ impl<'a> Report<'a> {
     }
 
     pub fn draw(&self, sheet: &mut Sheet<'a>) {
-        let ran = self.stats.iter().flatten().count();
-        let changed = self.stats.iter().flatten().filter(|stat| !stat.is_empty()).count();
-        let idle = if self.options.passes.all {
-            "changed nothing"
-        } else {
-            "changed nothing and are hidden"
-        };
         let mut listed = self.listed().peekable();
         let mut to_come = self.listed().count();
+        let is_alone = to_come == 1;
         let (digits, mut left_out) = (self.history.runs.len().to_string().len(), 0);
         sheet.frame(|sheet| {
-            sheet.remark(format!("{}: {changed} changed the IR, {} {idle}", counted(ran, "pass"), ran - changed), Look::Faint);
+            sheet.remark(self.summary(), Look::Faint);
             if let Some(ending) = self.history.ending.as_ref().filter(|_| sheet.is_html()) {
                 sheet.remark(ending, Look::Note);
             }
@@ -103,7 +97,7 @@ impl<'a> Report<'a> {
                         sheet.empty_fold(&caption);
                     } else {
                         sheet.blank_line();
-                        sheet.fold(&caption, changed == 1, |sheet| self.draw_changes(sheet, run));
+                        sheet.fold(&caption, is_alone, |sheet| self.draw_changes(sheet, run));
                     }
                 }
                 run.other.iter().for_each(|other| self.draw_other(sheet, other));
@@ -117,6 +111,26 @@ impl<'a> Report<'a> {
                 sheet.remark(ending, Look::Note);
             }
         });
+    }
+
+    fn summary(&self) -> String {
+        let ran = self.stats.iter().flatten().count();
+        let (first, changed): (Vec<_>, Vec<_>) = self
+            .listed()
+            .filter(|(.., stat)| !stat.is_empty())
+            .partition(|(_, run, _)| self.is_first_dump(run));
+        let hidden = if self.options.passes.all { "" } else { " (hidden)" };
+        let idle = ran - first.len() - changed.len();
+        let first = if first.is_empty() {
+            String::new()
+        } else {
+            format!(", {}", counted(first.len(), "first dump"))
+        };
+        format!(
+            "{}: {} changed the IR, {idle} changed nothing{hidden}{first}",
+            counted(ran, "pass"),
+            changed.len()
+        )
     }
 
     /// The runs to list, each with its number.
@@ -184,6 +198,13 @@ impl<'a> Report<'a> {
 
     fn draw_changes(&self, sheet: &mut Sheet<'a>, run: &'a Run) {
         run.caveat.into_iter().for_each(|caveat| sheet.remark(caveat, Look::Faint));
+        if let Some(first) = self.changes(run).next().filter(|_| self.is_first_dump(run)) {
+            let mut parts: Vec<_> =
+                self.changes(run).flat_map(|change| change.new.parts.clone()).collect();
+            parts.retain(|part| !part.bytes.is_empty());
+            parts.sort_by_key(|part| part.bytes.start);
+            return Listing::draw_excerpt(sheet, &first.new.code, &parts, self.options);
+        }
         let layout = Layout::of(self.options);
         // The heading names the function already, if there is just one.
         let named =
@@ -196,9 +217,7 @@ impl<'a> Report<'a> {
                     (!matches!(change.unit, Unit::Text)).then_some(named),
                 )
             };
-            if self.is_first_dump(run) {
-                Listing::draw_excerpt(sheet, &change.new.code, &change.new.parts, self.options);
-            } else if !change.is_summary {
+            if !change.is_summary {
                 draw(sheet);
             } else {
                 sheet.fold(

@@ -309,7 +309,7 @@ impl<'a> Tracker<'a> {
         let (name, state) = self.owner(dump);
         let is_same_loop = state.running.is_some() && matches!(moment, Moment::After(_));
         let author = moment.author(&mut state.running);
-        let rules = Rules { is_fragment: true, is_cut_off, ..Rules::default() };
+        let rules = Rules { is_headless: true, is_fragment: true, is_cut_off, ..Rules::default() };
         let fragment = loops::Fragment { ir: new, pass: dump.banner.pass, author, is_same_loop };
         let change = state.loops.read(state.latest.as_ref(), fragment, &|old, new| {
             Change::new(Unit::Function(name.clone()), old, new, rules)
@@ -348,7 +348,12 @@ impl<'a> Tracker<'a> {
             if !old.is_identical(&new) {
                 let name =
                     run.functions.first().cloned().unwrap_or_else(|| run.unit.as_str().into());
-                run.changes.push(Change::new(Unit::Function(name), old, new, Rules::default()));
+                run.changes.push(Change::new(
+                    Unit::Function(name),
+                    old,
+                    new,
+                    Rules { is_headless: true, ..Rules::default() },
+                ));
             }
         }
     }

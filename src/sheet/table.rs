@@ -50,7 +50,7 @@ impl<'a> From<Line<'a>> for Row<'a> {
 }
 
 /// How much is highlighted at once. A block comment that straddles two batches is not seen whole.
-const BATCH_BYTES: usize = 256 << 10;
+const BATCH_BYTES: usize = 64 << 10;
 
 /// A column of numbers comes before all its lines, so a table is held whole. Past this, another
 /// one starts.

@@ -63,6 +63,16 @@ impl Functions {
         // The byte and the line at which a run of leading lines began.
         let mut lead = None;
         for (number, (start, line)) in lines_at(text).enumerate() {
+            // Nearly every line is the inside of a function, so that case comes first.
+            if let (Some(current), Extent::Brace, b' ') =
+                (&mut reading, self.extent, line.as_bytes()[0])
+                && current.has_body
+                && current.indent == 0
+            {
+                (current.function.bytes.end, current.function.lines.end) =
+                    (start + line.len(), number + 1);
+                continue;
+            }
             let trimmed = line.trim_ascii();
             let indent = indentation(line);
             let mut is_header = false;

@@ -24,8 +24,8 @@ pub(crate) struct Structure {
     pub functions: fn(&str) -> Vec<Function<'_>>,
     /// How a function divides into blocks, if the language has a control-flow graph.
     pub flow: Option<Flow>,
-    /// The numbered name in a word, which follows the text `before` on its line.
-    pub numbered: for<'a> fn(before: &str, word: &'a str) -> Option<Numbered<'a>>,
+    /// The numbered name in a word, which is a slice of the line.
+    pub numbered: for<'a> fn(line: &str, word: &'a str) -> Option<Numbered<'a>>,
     /// Whether a name may be defined anew, as in two of MLIR's sibling regions.
     pub is_reusable: fn(word: &str) -> bool,
     /// A line without what the compiler derives from other lines, such as `; preds = %1`.
@@ -117,6 +117,12 @@ pub(crate) fn starts_with_any(line: &str, prefixes: &[&str]) -> bool {
 
 pub(crate) fn contains_any(line: &str, parts: &[&str]) -> bool {
     parts.iter().any(|part| line.contains(part))
+}
+
+/// What comes before `word` in `line`, of which it is a slice, and what comes after.
+pub(crate) fn around<'a>(line: &'a str, word: &str) -> (&'a str, &'a str) {
+    let (before, rest) = line.split_at(offset_in(line, word));
+    (before, &rest[word.len()..])
 }
 
 /// Where `part`, a slice of `text`, starts in it.

@@ -275,3 +275,41 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_cell_that_was_never_run_reads_only_ir_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("a.ll", "define void @shown() {\n}"),
+        (".env", "secret"),
+        ("a.py", "def secret():"),
+        ("b.ll", "secret"),
+    ];
+    let cell = |(name, text): (&str, &str)| {
+        fs::write(folder.path().join(name), text).unwrap();
+        code(&format!("%%llvm --file {name}"), json!([]))
+    };
+    let path = folder.path().join("a.ipynb");
+    fs::write(&path, notebook(files.map(cell).into())).unwrap();
+    let page = Notebook::open(path).unwrap().to_html(&Options::default());
+    assert!(page.contains("@shown") && !page.contains("secret"));
+}
+
+#[test]
+fn a_cell_that_was_never_run_has_its_options() {
+    let cells = [
+        "%%llvm --name a\nret i8 1",
+        "%%llvm --diff a\nret i8 2",
+        "%%llvm --cfg\ndefine void @f() {\n  ret void\n}",
+    ];
+    let page = export(cells.map(|source| code(source, json!([]))).into());
+    assert!(
+        html_text(&page).contains("-ret i8 1\n+ret i8 2") && page.contains("data:image/svg+xml")
+    );
+}
+
+#[test]
+fn a_form_keeps_its_contents_but_cannot_be_sent() {
+    let page = markdown("<form action=\"https://example.org\"><b>kept</b></form>");
+    assert!(page.contains("<b>kept</b>") && !page.contains("<form"));
+}

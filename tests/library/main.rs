@@ -2,14 +2,20 @@
 
 mod accelerate;
 mod detection;
+mod diffs;
 mod doc;
 mod export;
 mod files;
+mod graphs;
 mod headers;
 mod highlighting;
+mod listings;
 mod output;
+mod passes;
+mod programs;
 mod properties;
 mod sil;
+mod stress;
 mod themes;
 mod views;
 

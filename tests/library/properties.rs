@@ -4,6 +4,8 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use crate::support::{SAMPLES, annotate, ansi_text, html_text, spans};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
+    // Setting PROPTEST_CASES makes a longer search.
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -13,7 +15,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// Words from all the samples, shuffled with awkward characters and arbitrary ones.
-fn soup() -> impl Strategy<Value = String> {
+pub fn soup() -> impl Strategy<Value = String> {
     let words: Vec<_> =
         SAMPLES.iter().flat_map(|(_, text)| text.split_inclusive([' ', '\n'])).collect();
     let part = prop_oneof![

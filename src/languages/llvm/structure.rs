@@ -16,7 +16,9 @@ const LEXICON: Lexicon = Lexicon::new(";", "-$.");
 
 fn header(line: &str) -> Option<&str> {
     let signature = line.strip_prefix("define ")?;
-    LEXICON.words(signature).map(|word| word.text).find(|word| word.starts_with('@'))
+    // Only a quoted type could have an `@` before the name's.
+    let start = signature.find(['@', '"'])?;
+    LEXICON.words(&signature[start..]).map(|word| word.text).find(|word| word.starts_with('@'))
 }
 
 /// rustc puts the demangled name above the attributes.
@@ -59,7 +61,7 @@ fn edges(line: &str) -> Vec<Edge<'_>> {
     edges
 }
 
-fn numbered<'a>(before: &str, word: &'a str) -> Option<Numbered<'a>> {
+fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     match word.as_bytes() {
         // A type's name is not a value's, and `%struct.a.1` is another type than `%struct.a`.
         [b'%', b's' | b'c' | b'u', ..]
@@ -72,8 +74,7 @@ fn numbered<'a>(before: &str, word: &'a str) -> Option<Numbered<'a>> {
         [b'@' | b'^', b'0'..=b'9', ..] => Some(Numbered::global(word)),
         [b'@', b'.', ..] if word.starts_with("@.str") => Some(Numbered::global(word)),
         [b'@' | b'!' | b'$', ..] => None,
-        // A label. A keyword that starts a line passes too, and stays undefined.
-        _ if before.is_empty() => Some(Numbered::local(word)),
+        _ if offset_in(line, word) == 0 && line[word.len()..].starts_with(':') => Some(Numbered::local(word)),
         _ => None,
     }
 }

@@ -36,11 +36,11 @@ fn edges(line: &str) -> Vec<Edge<'_>> {
     targets.trim_matches(['[', ']', ';']).split(", ").filter_map(edge).collect()
 }
 
-fn numbered<'a>(before: &str, word: &'a str) -> Option<Numbered<'a>> {
+fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     // `_0` is always the result.
     let is_local = is_numbered(word, "_") && word != "_0"
         || is_numbered(word, "bb")
-        || is_numbered(word, "") && before.trim_start() == "scope ";
+        || is_numbered(word, "") && around(line, word).0.trim_start() == "scope ";
     if is_local {
         Some(Numbered::local(word))
     } else {

@@ -70,11 +70,11 @@ fn edges(line: &str) -> Vec<Edge<'_>> {
     edges
 }
 
-fn numbered<'a>(before: &str, word: &'a str) -> Option<Numbered<'a>> {
+fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     if is_numbered(word, "%") || is_numbered(word, "bb") {
         return Some(Numbered::local(word));
     }
-    let is_scope = || ["scope ", "parent ", "inlined_at "].iter().any(|key| before.ends_with(key));
+    let is_scope = || ["scope ", "parent ", "inlined_at "].iter().any(|key| around(line, word).0.ends_with(key));
     (is_numbered(word, "") && is_scope()).then(|| Numbered::annotation(word))
 }
 

@@ -1,0 +1,174 @@
+//! Compares the sections of two texts. The result is plain data.
+
+use super::{
+    NEW, OLD, Section, Stat,
+    align::align,
+    names::Names,
+    skeletons::{Key, Side},
+};
+use crate::{
+    Language,
+    listing::Reader,
+    parallel,
+    sheet::Line,
+    structure::indentation,
+    view::{Code, Options},
+};
+
+/// How to compare.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Rules {
+    pub is_exact: bool,
+    pub hides_debug: bool,
+    pub demangles: bool,
+    /// The texts are blocks, with no function's header above them.
+    pub is_headless: bool,
+    /// The texts are pieces of a function, so names that they do not define are renumbered too.
+    pub is_fragment: bool,
+    /// The new text was cut off, so what it lacks at the end was not removed.
+    pub is_cut_off: bool,
+    /// A function may be indented in one text and not in the other.
+    pub dedents: bool,
+    /// The definitions of annotations, such as `!12 = …`, may have changed for other reasons.
+    pub skips_annotations: bool,
+}
+
+impl Rules {
+    pub fn of(options: &Options) -> Self {
+        let common = &options.common;
+        Self {
+            is_exact: options.diff.exact,
+            hides_debug: common.no_debug,
+            demangles: common.demangle,
+            ..Self::default()
+        }
+    }
+}
+
+pub(crate) struct Comparison<'a> {
+    pub(super) language: &'a Language,
+    pub(super) sections: Vec<Compared<'a>>,
+    pub(super) names: Names,
+    pub(super) is_exact: bool,
+}
+
+pub(super) struct Compared<'a> {
+    pub name: Option<&'a str>,
+    pub lines: [Vec<Line<'a>>; 2],
+    /// One for each line that counts. Blank lines do not.
+    pub keys: [Vec<Key>; 2],
+    /// The indices of the keys that are the same on both sides, in order.
+    pub pairs: Vec<[u32; 2]>,
+}
+
+impl Compared<'_> {
+    /// Forgets the old lines that lie past the end of the new text.
+    fn end_with_new_text(&mut self) {
+        let [old_end, new_end] =
+            self.pairs.last().map_or([0; 2], |pair| pair.map(|index| index as usize + 1));
+        self.keys[OLD].truncate(old_end + self.keys[NEW].len() - new_end);
+        self.lines[OLD].truncate(self.keys[OLD].last().map_or(0, |key| key.line as usize + 1));
+    }
+
+    pub fn stat(&self) -> Stat {
+        let [removed, added] = self.keys.each_ref().map(|keys| keys.len() - self.pairs.len());
+        Stat { added, removed }
+    }
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(codes: [&'a Code; 2], sections: &[Section<'a>], rules: Rules) -> Self {
+        // Identical text means the same on both sides, and need not be read, unless it turns out
+        // that global names were renumbered. That is worth a try if it is most of the text.
+        let is_identical: Vec<_> =
+            sections.iter().map(|section| section.is_identical(codes)).collect();
+        let identical = || {
+            sections
+                .iter()
+                .zip(&is_identical)
+                .filter(|(_, is_identical)| **is_identical)
+                .map(|(section, _)| section)
+        };
+        let is_settled = identical().any(|section| section.name.is_none());
+        let size = |sections: &mut dyn Iterator<Item = &Section>| {
+            sections.map(Section::bytes).sum::<usize>()
+        };
+        let (identical_bytes, all_bytes) = (size(&mut identical()), size(&mut sections.iter()));
+        if identical_bytes > 0 && (is_settled || identical_bytes * 2 > all_bytes) {
+            let comparison = Self::read(codes, sections, &is_identical, rules, is_settled);
+            if !comparison.names.renumbers_globals() {
+                return comparison;
+            }
+        }
+        Self::read(codes, sections, &vec![false; sections.len()], rules, is_settled)
+    }
+
+    fn read(
+        codes: [&'a Code; 2],
+        sections: &[Section<'a>],
+        are_skipped: &[bool],
+        rules: Rules,
+        is_settled: bool,
+    ) -> Self {
+        let language = &codes[NEW].language;
+        let read_side = |side: usize| {
+            let mut reader = Reader::for_analysis(codes[side], rules.hides_debug, rules.demangles);
+            let mut skeletons = Side::new(language.structure(), rules);
+            let read = |(section, is_skipped): (&Section, &bool)| {
+                let mut lines = Vec::new();
+                section.parts[side]
+                    .iter()
+                    .filter(|_| !is_skipped)
+                    .for_each(|part| lines.extend(reader.read(part)));
+                if rules.dedents && section.name.is_some() {
+                    dedent(&mut lines);
+                }
+                (skeletons.read(&lines, section.name.is_some()), lines)
+            };
+            let sections: Vec<_> = sections.iter().zip(are_skipped).map(read).collect();
+            (skeletons, sections)
+        };
+        let bytes = sections
+            .iter()
+            .zip(are_skipped)
+            .filter(|(_, is_skipped)| !**is_skipped)
+            .map(|(section, _)| section.bytes());
+        let [(old_side, old), (new_side, new)] = parallel::both(bytes.sum(), &read_side);
+
+        let mut names = Names::new([old_side, new_side], rules.is_fragment);
+        let sections = sections.iter().zip(old.into_iter().zip(new));
+        let compared = |(section, (old, new)): (&Section<'a>, ((_, _), (_, _)))| Compared {
+            name: section.name,
+            keys: [old.0, new.0],
+            lines: [old.1, new.1],
+            pairs: Vec::new(),
+        };
+        let mut sections: Vec<_> = sections.map(compared).collect();
+        align(&mut names, &mut sections, is_settled);
+        sections
+            .last_mut()
+            .filter(|_| rules.is_cut_off)
+            .into_iter()
+            .for_each(Compared::end_with_new_text);
+        Self { language, sections, names, is_exact: rules.is_exact }
+    }
+
+    pub fn stat(&self) -> Stat {
+        self.sections.iter().map(Compared::stat).sum()
+    }
+
+    /// Forgets what is outside functions, unless that is all there is.
+    pub fn keep_functions(&mut self) {
+        if self.sections.iter().any(|section| section.name.is_some()) {
+            self.sections.retain(|section| section.name.is_some());
+        }
+    }
+}
+
+fn dedent(lines: &mut [Line]) {
+    let base = lines.first().map_or(0, |first| indentation(&first.text));
+    for line in lines {
+        let start = base.min(indentation(&line.text));
+        line.crop(start..line.text.len());
+    }
+}

@@ -1,0 +1,219 @@
+//! Reads one side of a diff as skeletons, with numbered names in them.
+//!
+//! `%7 = add i32 %5, 1` has the skeleton `% = add i32 % , 1`. It defines one name and uses another.
+
+use std::{
+    hash::{BuildHasher, Hash},
+    ops::Range,
+};
+
+use foldhash::{HashMap, quality::FixedState};
+
+use super::Rules;
+use crate::{
+    sheet::Line,
+    structure::{Numbered, Reach, Structure, Token, TokenKind, offset_in},
+};
+
+pub(super) fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+/// A line, for comparing.
+#[derive(Default)]
+pub(super) struct Key {
+    /// Its index in the section.
+    pub line: u32,
+    pub skeleton: u64,
+    /// Its first few tokens, which tell what kind of line it is.
+    pub family: u64,
+    pub is_header: bool,
+    mentions: Range<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mention {
+    pub name: u32,
+    /// Where its word starts in the line.
+    pub start: u32,
+    pub is_definition: bool,
+    /// It says that the name exists, and little about which one it is: `let _1: u32`.
+    pub is_declaration: bool,
+}
+
+pub(super) struct Name {
+    pub partner: Option<u32>,
+    pub definition: Option<Definition>,
+    /// Whether the text defines or declares it.
+    pub is_declared: bool,
+    pub text: u64,
+    pub reach: Reach,
+}
+
+/// What kind of line defines a name, and where in it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Definition {
+    pub skeleton: u64,
+    pub family: u64,
+}
+
+pub(super) struct Side {
+    structure: &'static Structure,
+    rules: Rules,
+    pub names: Vec<Name>,
+    mentions: Vec<Mention>,
+    /// Names by the hash of their text: the function's, and the module's.
+    known: [HashMap<u64, u32>; 2],
+    skeleton: Vec<u8>,
+}
+
+/// How many tokens that are not names make a line's family: `= add`.
+const FAMILY_TOKENS: usize = 2;
+
+impl Side {
+    pub fn new(structure: &'static Structure, rules: Rules) -> Self {
+        Self {
+            structure,
+            rules,
+            names: Vec::new(),
+            mentions: Vec::new(),
+            known: <_>::default(),
+            skeleton: Vec::new(),
+        }
+    }
+
+    pub fn mentions(&self, key: &Key) -> &[Mention] {
+        &self.mentions[key.mentions.start as usize..key.mentions.end as usize]
+    }
+
+    /// The keys of a section's lines.
+    pub fn read(&mut self, lines: &[Line], is_function: bool) -> Vec<Key> {
+        let (mut keys, mut tokens) = (Vec::with_capacity(lines.len()), Vec::new());
+        let mut awaits_header = is_function && !self.rules.is_headless;
+        self.known[0] = HashMap::with_capacity_and_hasher(lines.len(), <_>::default());
+        for (line, source) in (0..).zip(lines) {
+            let mut key = Key { line, ..Key::default() };
+            let essence = (self.structure.essence)(&source.text);
+            if self.rules.is_exact {
+                key.skeleton = hash((&source.text, source.is_unended));
+            } else if essence.trim_ascii().is_empty() {
+                continue;
+            } else if !self.structure.is_free_form {
+                key.skeleton = hash(essence.trim_end());
+            } else {
+                tokens.clear();
+                tokens.extend(self.structure.lexicon.tokens(essence));
+                key.is_header = awaits_header && tokens[0].kind != TokenKind::Comment;
+                awaits_header &= !key.is_header;
+                self.read_line(essence, offset_in(&source.text, essence), &tokens, &mut key);
+                let is_annotation = |m: &Mention| {
+                    m.is_definition && self.names[m.name as usize].reach == Reach::Annotation
+                };
+                if self.rules.skips_annotations && self.mentions(&key).iter().any(is_annotation) {
+                    continue;
+                }
+            }
+            keys.push(key);
+        }
+        keys
+    }
+
+    /// Reads the `tokens` of a `line`, which starts at `offset` in the whole one.
+    fn read_line(&mut self, line: &str, offset: usize, tokens: &[Token], key: &mut Key) {
+        let first_mention = self.mentions.len();
+        let is_label = line.ends_with(':') || line.ends_with(": {");
+        let (mut family_end, mut others) = (0, 0);
+        let (mut list_end, mut is_result) = (0, false);
+        self.skeleton.clear();
+        for (index, token) in tokens.iter().enumerate() {
+            let is_word = token.kind == TokenKind::Word;
+            let Some(numbered) =
+                is_word.then(|| (self.structure.numbered)(line, token.text)).flatten()
+            else {
+                self.skeleton.extend_from_slice(token.text.as_bytes());
+                self.skeleton.push(b' ');
+                others += 1;
+                family_end = if others <= FAMILY_TOKENS { self.skeleton.len() } else { family_end };
+                continue;
+            };
+            self.push_without_number(token.text, numbered.id);
+
+            if index >= list_end {
+                (list_end, is_result) = result_list(tokens, index);
+            }
+            let is_local = numbered.reach == Reach::Function;
+            let is_bound =
+                is_result || is_label && (is_local || index == 0) || key.is_header && is_local;
+            // `let _1: u32` and `scope 1 {` declare a name. A later use can look like them.
+            let is_declared = (is_local || index <= 1)
+                && tokens.get(index + 1).is_some_and(|next| matches!(next.text, ":" | "{"));
+            let name = self.look_up(numbered, is_bound && (self.structure.is_reusable)(token.text));
+            let Name { definition, is_declared: was_declared, .. } = &mut self.names[name as usize];
+            let is_definition = is_bound && definition.is_none();
+            let is_declaration = is_declared && !is_bound && !*was_declared;
+            *was_declared |= is_bound || is_declared;
+            if is_definition {
+                *definition = Some(Definition::default());
+            }
+            self.mentions.push(Mention {
+                name,
+                start: (offset + token.start) as u32,
+                is_definition,
+                is_declaration,
+            });
+        }
+        key.skeleton = hash(&self.skeleton);
+        key.family = hash(&self.skeleton[..family_end]);
+        key.mentions = first_mention as u32..self.mentions.len() as u32;
+        for (position, mention) in
+            self.mentions[first_mention..].iter().enumerate().filter(|(_, m)| m.is_definition)
+        {
+            let [skeleton, family] = [key.skeleton, key.family].map(|kind| hash((kind, position)));
+            self.names[mention.name as usize].definition = Some(Definition { skeleton, family });
+        }
+    }
+
+    /// `%add`, `%add3` and `%add.3` all leave the same mark.
+    fn push_without_number(&mut self, word: &str, id: &str) {
+        let start = offset_in(word, id);
+        let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
+        let stem = if stem.len() < id.len() { stem.trim_end_matches(['_', '.']) } else { stem };
+        self.skeleton.extend_from_slice(&word.as_bytes()[..start + stem.len()]);
+        self.skeleton.push(b'\n');
+        self.skeleton.extend_from_slice(&word.as_bytes()[start + id.len()..]);
+    }
+
+    /// With `redefines`, a name that has a definition gives way to a new one of the same text.
+    fn look_up(&mut self, Numbered { id, reach }: Numbered, redefines: bool) -> u32 {
+        let (text, next) = (hash(id), self.names.len() as u32);
+        let name = self.known[usize::from(reach != Reach::Function)].entry(text).or_insert(next);
+        if *name == next || redefines && self.names[*name as usize].definition.is_some() {
+            *name = next;
+            self.names.push(Name {
+                partner: None,
+                definition: None,
+                is_declared: false,
+                text,
+                reach,
+            });
+        }
+        *name
+    }
+}
+
+/// From the name at `start`: where its list ends, and whether `=` follows, as in `%a, %b:2 = `.
+fn result_list(tokens: &[Token], start: usize) -> (usize, bool) {
+    // In `iter_args(%a = %b, %c = %d)`, `%b` starts no list.
+    if start > 0 && tokens[start - 1].text == "=" {
+        return (start + 1, false);
+    }
+    let mut end = start + 1;
+    while let [separator, word, ..] = &tokens[end..]
+        && [",", ":"].contains(&separator.text)
+        && word.kind == TokenKind::Word
+    {
+        end += 2;
+    }
+    let next = tokens[end..].iter().map(|token| token.text).take(2).find(|text| *text != ")");
+    (end, next == Some("="))
+}

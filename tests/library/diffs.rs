@@ -1,0 +1,212 @@
+use irview::{Format, Stat, View, code, diff};
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+};
+
+use crate::{
+    programs::{Instruction, LANGUAGES, Program, programs},
+    properties::seeded,
+    support::{ansi_text, html_text},
+};
+
+fn compare(language: &str, old: &str, new: &str) -> View {
+    diff(code(language, old), code(language, new))
+}
+
+fn changes(view: &View) -> Vec<String> {
+    view.to_string().lines().filter(|line| line.starts_with(['+', '-'])).map(String::from).collect()
+}
+
+fn stat(language: &str, old: &str, new: &str) -> String {
+    compare(language, old, new).stat().unwrap().to_string()
+}
+
+/// MIR declares each local on a line of its own.
+fn one_instruction(language: &str) -> Stat {
+    Stat { added: 1 + usize::from(language == "mir"), removed: 0 }
+}
+
+fn with_insertion(program: &Program, block: usize, at: usize, opcode: &'static str) -> Program {
+    let mut program = program.clone();
+    program.0[block]
+        .instructions
+        .insert(at, Instruction { id: usize::MAX, opcode, operands: [0, 1] });
+    program
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn an_instruction_at_the_top_is_the_only_change(language in select(&LANGUAGES), old in programs(), opcode in select(&["add", "sub", "xor"])) {
+        let [old, new] = [&old, &with_insertion(&old, 0, 0, opcode)].map(|program| program.print(language));
+        let view = compare(language, &old, &new);
+        prop_assert_eq!(view.stat().unwrap(), one_instruction(language), "{}", view);
+        prop_assert_eq!(compare(language, &new, &old).stat().unwrap().removed, one_instruction(language).added);
+        prop_assert!(view.exact().stat().unwrap().removed > 0 || opcode != "xor");
+    }
+
+    #[test]
+    fn so_is_one_anywhere(language in select(&LANGUAGES), old in programs(), places: [Index; 2], opcode in select(&["add", "sub", "xor"])) {
+        let block = places[0].index(old.0.len());
+        let new = with_insertion(&old, block, places[1].index(old.0[block].instructions.len() + 1), opcode);
+        let view = compare(language, &old.print(language), &new.print(language));
+        prop_assert_eq!(view.stat().unwrap(), one_instruction(language), "{}", view);
+    }
+
+    #[test]
+    fn a_real_change_shows_through_the_renumbering(language in select(&LANGUAGES), old in programs(), places: [Index; 3], kind in 0..3) {
+        let mut new = old.clone();
+        let (count, block) = (new.0.len(), places[0].get_mut(&mut new.0));
+        let instruction = places[1].get_mut(&mut block.instructions);
+        match (kind, &mut block.targets[..]) {
+            (0, [target, ..]) => *target = 1 + places[2].index(count - 1),
+            (1, _) => instruction.operands.reverse(),
+            _ => instruction.operands[0] = places[2].index(instruction.id),
+        }
+        let expected = usize::from(old.print("llvm") != new.print("llvm"));
+        let view = compare(language, &old.print(language), &with_insertion(&new, 0, 0, "xor").print(language));
+        prop_assert_eq!(view.stat().unwrap(), one_instruction(language) + Stat { added: expected, removed: expected }, "{}", view);
+    }
+
+    #[test]
+    fn every_format_shows_the_same_lines(language in select(&LANGUAGES), old in programs(), new in programs()) {
+        let view = compare(language, &old.print(language), &new.print(language));
+        let (lines, Stat { added, removed }) = (changes(&view), view.stat().unwrap());
+        prop_assert_eq!(lines.iter().filter(|line| line.starts_with('+')).count(), added);
+        prop_assert_eq!(lines.len(), added + removed);
+        prop_assert_eq!(ansi_text(&view.to_ansi()), view.to_string());
+        let html = html_text(&view.to_html());
+        prop_assert!(lines.iter().all(|line| html.contains(line)));
+    }
+
+    #[test]
+    fn an_exact_diff_rebuilds_both_texts(old in "([ab ]{0,2}\n){0,9}", new in "([ab ]{0,2}\n){0,9}") {
+        prop_assume!(old != new);
+        let shown = compare("llvm", &old, &new).exact().context(99).to_string();
+        let side = |other| shown.lines().filter(|line| !line.starts_with(other)).map(|line| format!("{}\n", &line[1..])).collect::<String>();
+        prop_assert_eq!([side('+'), side('-')], [old, new]);
+    }
+}
+
+const OLD: &str = "\
+define i32 @f(i32 %0, i32 %1) {
+  %3 = load i32, ptr @g, !range !0
+  %4 = sub i32 %0, %1
+  %5 = mul i32 %3, %4
+  ret i32 %5
+}
+
+define void @other() {
+  ret void
+}
+
+!0 = !{i32 0, i32 10}
+!1 = !{i32 0, i32 20}
+";
+
+#[test]
+fn a_diff_reads_without_colour() {
+    let view = compare("llvm", OLD, &OLD.replace("mul", "mul nsw")).context(1);
+    insta::assert_snapshot!(format!(
+        "{}\n{}",
+        view.clone().number(),
+        view.side_by_side().width(60)
+    ));
+}
+
+#[test]
+fn only_the_tokens_that_changed_are_emphasised() {
+    let ansi = compare("llvm", OLD, &OLD.replace("mul", "mul nsw")).theme("ansi").to_ansi();
+    let emphasised: Vec<_> = ansi
+        .split("\x1b[7m")
+        .skip(1)
+        .map(|rest| ansi_text(rest.split("\x1b[0m").next().unwrap()))
+        .collect();
+    assert_eq!(emphasised, ["nsw"]);
+}
+
+#[test]
+fn metadata_is_followed_to_its_definition() {
+    let renumbered = OLD.replace("!0", "!7").replace("!1", "!0");
+    assert_eq!(stat("llvm", OLD, &renumbered), "+0 -0");
+    let replaced = compare("llvm", OLD, &OLD.replace("!range !0", "!range !1"));
+    assert_eq!(
+        changes(&replaced),
+        ["-  %3 = load i32, ptr @g, !range !0", "+  %3 = load i32, ptr @g, !range !1"]
+    );
+    // The function's text is the same, and its meaning is not.
+    let swapped = OLD.replace("!0 =", "!2 =").replace("!1 =", "!0 =").replace("!2 =", "!1 =");
+    assert_eq!(stat("llvm", OLD, &swapped), "+1 -1");
+}
+
+#[test]
+fn swapped_parameters_show_even_if_the_header_changed() {
+    let new = OLD
+        .replace("define i32", "define internal i32")
+        .replace("sub i32 %0, %1", "sub i32 %1, %0");
+    assert!(changes(&compare("llvm", OLD, &new)).contains(&"+  %4 = sub i32 %1, %0".into()));
+}
+
+#[test]
+fn names_that_a_fragment_does_not_define_are_taken_literally() {
+    assert_eq!(stat("llvm", "%3 = sub i32 %1, %2", "%4 = sub i32 %1, %2"), "+0 -0");
+    assert_eq!(stat("llvm", "%3 = sub i32 %1, %2", "%3 = sub i32 %2, %1"), "+1 -1");
+    assert_eq!(
+        stat("llvm", "call void @puts(ptr @.str.1)", "call void @puts(ptr @.str.2)"),
+        "+1 -1"
+    );
+}
+
+#[test]
+fn sibling_regions_may_reuse_a_name() {
+    let region = |body: &str| format!("  scf.if %c {{\n{body}  }}\n");
+    let second = region("    %0 = test.b\n    test.use %0\n");
+    let function = |first: &str| format!("func.func @f(%c: i1) {{\n{}{second}}}\n", region(first));
+    let [old, new] = [
+        "    %0 = test.a\n    test.use %0\n",
+        "    %0 = test.new\n    %1 = test.a\n    test.use %1\n",
+    ]
+    .map(function);
+    assert_eq!(stat("mlir", &old, &new), "+1 -0");
+}
+
+#[test]
+fn functions_are_matched_by_name() {
+    let [f, other, rest] = OLD.splitn(3, "\n\n").collect::<Vec<_>>()[..] else { panic!() };
+    let reordered = compare("llvm", OLD, &format!("{other}\n\n{f}\n\n{rest}"));
+    assert!(reordered.stat().unwrap().is_empty() && !reordered.exact().stat().unwrap().is_empty());
+
+    let without = compare("llvm", OLD, &format!("{f}\n\n{rest}"));
+    assert_eq!(without.clone().function("other").stat().unwrap().to_string(), "+0 -3");
+    assert!(without.clone().function("f").stat().unwrap().is_empty());
+    assert!(
+        without.function("othr").check().unwrap_err().to_string().contains("did you mean `other`")
+    );
+}
+
+#[test]
+fn rust_hashes_go_with_demangling() {
+    let function = |hash| format!("define void @_ZN1a1f17h{hash:016x}E() {{\n  ret void\n}}\n");
+    let view = compare("llvm", &function(0x0123456789abcdefu64), &function(0xfedcba9876543210));
+    assert_eq!(
+        [view.stat(), view.demangle().stat()].map(|stat| stat.unwrap().to_string()),
+        ["+1 -1", "+0 -0"]
+    );
+}
+
+#[test]
+fn indentation_counts_where_it_has_meaning() {
+    assert_eq!(stat("tvmscript", "if a:\n    b\n    c\n", "if a:\n    b\nc\n"), "+1 -1");
+    assert_eq!(stat("llvm", "ret  i32 0\n", "\n  ret i32 0"), "+0 -0");
+    assert!(compare("llvm", "a\n", "a").exact().to_string().contains("+a\n \\ No line break"));
+}
+
+#[test]
+fn a_side_that_cannot_be_shown_is_the_error() {
+    assert!(
+        diff(code("llvm", "a").theme("drak"), "b").render(Format::Text).contains("unknown theme")
+    );
+    assert!(diff(diff("a", "b"), "c").check().is_err() && code("llvm", "a").stat().is_err());
+}

@@ -1,0 +1,170 @@
+use irview::{View, passes};
+
+use crate::support::html_text;
+
+fn list(view: &View) -> Vec<String> {
+    view.steps()
+        .unwrap()
+        .iter()
+        .map(|step| format!("{} {} {} {}", step.index, step.pass, step.unit, step.stat))
+        .collect()
+}
+
+fn function(name: &str, body: &str) -> String {
+    format!("define void @{name}() {{\n{body}  ret void\n}}\n")
+}
+
+fn after(pass: &str, unit: &str, ir: &str) -> String {
+    format!("; *** IR Dump After {pass} on {unit} ***\n{ir}")
+}
+
+const LOAD: &str = "  %1 = load i8, ptr @x\n";
+
+fn log() -> String {
+    let module =
+        |functions: &[&str]| format!("; ModuleID = 'm'\n@x = global i8 0\n{}", functions.concat());
+    let [f, g, bare_f] = [function("f", LOAD), function("g", LOAD), function("f", "")];
+    [
+        "warning: first\n".into(),
+        after("VerifierPass", "[module]", &module(&[&f, &g])),
+        after("DCEPass", "f", &bare_f),
+        after("SROAPass", "g", &g),
+        "remark: in between\n".into(),
+        after("SROAPass", "f", &bare_f),
+        after("GlobalDCEPass", "[module]", &module(&[&bare_f])),
+        "# *** IR Dump After Instruction Selection (isel) ***:\n# Machine code for function f: IsSSA\n  RET 0\n# End machine code for function f.\n".into(),
+    ]
+    .concat()
+}
+
+#[test]
+fn each_dump_is_compared_with_the_last_of_its_unit() {
+    let view = passes(log());
+    let changed = [
+        "1 VerifierPass [module] +10 -0",
+        "2 DCEPass f +0 -1",
+        "5 GlobalDCEPass [module] +0 -4",
+        "6 Instruction Selection (isel) f +3 -0",
+    ];
+    assert_eq!(list(&view), changed);
+    assert_eq!(list(&view.clone().all()).len(), 6);
+    assert_eq!(
+        list(&view.clone().all().function("g")),
+        ["1 VerifierPass [module] +4 -0", "3 SROAPass g +0 -0", "5 GlobalDCEPass [module] +0 -4"]
+    );
+    assert_eq!(list(&view.clone().pass("global-dce")), [changed[2]]);
+    assert!(
+        view.clone()
+            .pass("SRAOPass")
+            .check()
+            .unwrap_err()
+            .to_string()
+            .contains("did you mean `SROAPass`")
+    );
+    assert_eq!(list(&passes(log().replace('\n', "\r\n"))), changed);
+    insta::assert_snapshot!(view.to_string());
+}
+
+#[test]
+fn a_log_that_is_cut_off_shows_what_it_has_and_says_so() {
+    let body = "  call void @a()\n  call void @b()\n  call void @c()\n";
+    let whole = after("A", "f", &function("f", body));
+    let cut = passes(
+        whole.clone()
+            + &after("B", "f", "define void @f() {\n  call void @new()\n  call void @a()\n"),
+    );
+    assert_eq!(list(&cut)[1], "2 B f +1 -0");
+    assert!(
+        cut.to_string().ends_with("The log is cut off at line 11, in the dump after B on f.\n")
+    );
+
+    let crashed = passes(
+        whole.clone()
+            + "PLEASE submit a bug report\nStack dump:\n0.\tRunning pass <B>\n #0 0x1 main\n",
+    );
+    let html = html_text(&crashed.to_html());
+    assert!(html.contains("ends in a crash") && html.contains("Running pass <B>\n #0 0x1 main"));
+    assert!(!passes(whole).to_string().contains("The log"));
+}
+
+#[test]
+fn with_dumps_only_before_passes_a_change_is_the_last_ones() {
+    let before = |pass, body| after(pass, "f", &function("f", body)).replace("After", "Before");
+    let view = passes([before("A", LOAD), before("B", LOAD), before("C", "")].concat());
+    assert_eq!(list(&view), ["2 B f +0 -1"]);
+    assert!(view.to_string().contains("does not show what C on f did"));
+}
+
+#[test]
+fn what_a_loop_pass_did_is_not_put_down_to_the_next_pass() {
+    let looping = |flag: &str, id: u8| {
+        format!("1:\n  %2 = add {flag}i8 1, 1\n  br label %1, !llvm.loop !{id}\n")
+    };
+    let whole = |flag| format!("define void @f() {{\n  br label %1\n\n{}}}\n", looping(flag, 0));
+    let fragment = |flag| format!("\n; Preheader:\n  br label %1\n\n; Loop:\n{}", looping(flag, 9));
+    let unit = "loop %<unnamed loop> in function f";
+    let log = [
+        after("A", "f", &whole("")),
+        after("B", "f", &whole("")),
+        after("Idle", unit, &fragment("")),
+        after("IndVars", unit, &fragment("nsw ")),
+        after("SROA", "f", &whole("nsw ")),
+    ];
+    assert_eq!(list(&passes(log.concat()))[1..], [format!("4 IndVars {unit} +1 -1")]);
+}
+
+#[test]
+fn print_changed_is_read_in_its_forms() {
+    let log = format!(
+        "*** IR Dump At Start ***\n; ModuleID = 'm'\n{}*** IR Dump After A on f omitted because no change ***\n*** IR Pass PassManager<Function> on f ignored ***\n",
+        function("f", LOAD)
+    );
+    let marked_up =
+        " \n-  %1 = load i8, ptr @x\n-  %2 = add i8 1, 1\n+  %1 = add i8 1, 1\n   ret void\n";
+    for dump in [&function("f", ""), marked_up] {
+        assert_eq!(
+            list(&passes(format!("{log}*** IR Dump After B on f ***\n{dump}")).all()),
+            ["1 A f +0 -0", "2 B f +0 -1"]
+        );
+    }
+}
+
+#[test]
+fn an_mlir_function_is_the_same_alone_as_in_its_module() {
+    let banner = |pass: &str| format!("// -----// IR Dump After {pass} //----- //\n");
+    let module = "#map = affine_map<(d0) -> (d0)>\nmodule {\n  func.func @f() {\n    affine.apply #map(%a)\n  }\n}\n";
+    let alone = "func.func @f() {\n  affine.apply affine_map<(d0) -> (d0)>(%a)\n}\n";
+    let view = passes([&banner("A (a)"), module, &banner("CSE (cse)"), alone].concat()).all();
+    assert_eq!(list(&view.exact()), ["1 A (a) [module] +5 -0", "2 CSE (cse) f +0 -0"]);
+}
+
+#[test]
+fn tvm_and_pairs() {
+    let dump = |name, body| {
+        format!(
+            "After Running Pass: transform.PassInfo(opt_level=0, name=\"{name}\")\n@T.prim_func\ndef f():\n    {body}\n"
+        )
+    };
+    assert_eq!(list(&passes(dump("A", "a") + &dump("B", "b")))[1], "2 B [module] +1 -1");
+
+    let pushed = vec![
+        ("parse", function("f", LOAD)),
+        ("idle", function("f", LOAD)),
+        ("dce", function("f", "")),
+    ];
+    assert_eq!(list(&passes(&pushed)), ["1 parse  +4 -0", "3 dce  +0 -1"]);
+    assert!(passes("ret void").check().unwrap_err().to_string().contains("no pass dumps"));
+}
+
+#[test]
+fn a_notebook_lists_every_pass_even_if_it_cannot_hold_every_diff() {
+    let body =
+        |pass| (0..200).map(|line| format!("  call void @f{pass}x{line}()\n")).collect::<String>();
+    let log: String = (0..200)
+        .map(|pass| after(&format!("Pass{pass}"), "f", &function("f", &body(pass))))
+        .collect();
+    let bundle = passes(log).to_bundle().unwrap();
+    assert!(
+        !bundle.is_cut && bundle.html.contains("Pass199") && bundle.html.contains("diffs left out")
+    );
+}
