@@ -4,6 +4,7 @@
 mod accelerate;
 mod highlighting;
 mod sil;
+mod views;
 
 #[path = "../support.rs"]
 mod support;

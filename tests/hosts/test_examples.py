@@ -1,5 +1,6 @@
 """The notebooks, through the README's command."""
 
+import base64
 import subprocess
 
 import pytest
@@ -11,6 +12,8 @@ DISPLAYS = {
     "tour": ["@relu", "@gcd(", "def matmul", "isEmpty", "@evaluate(", *["@puts"] * 6],
     "your-own-ir": ["))\nin div", "height, 2))) in div", "pow(width,", "loop {\n    let"],
     "compilers": ["alloca i32", "phi i32", "lshr", "return %arg0", "midpoint"],
+    "passes": ["@total(", "LoopVectorizePass", "alloca", "total: ", "vector.body", "%count"],
+    "rust-compilers": ["pub fn", "switchInt", '"cell::gcd"', "cell::gcd:", "urem v2, v3", "brif"],
     "sil": ["%4 = struct $Int (%3)", "%2 = apply %1(%0)"],
     "accelerate": ["zipWith", "in let a1", "in let a1", "error: a parameter is used", "generate"],
 }
@@ -20,5 +23,7 @@ DISPLAYS = {
 def test_it_runs_and_displays(name):
     subprocess.run([ROOT / "notebooks/run", name], check=True)
     page = BeautifulSoup((ROOT / f"notebooks/{name}.html").read_text(), "html.parser")
-    for pre, expected in zip(page.select(".output pre.irview"), DISPLAYS[name], strict=True):
-        assert expected in pre.get_text()
+    displays = page.select(".output > .irview")
+    for display, expected in zip(displays, DISPLAYS[name], strict=True):
+        pictures = [base64.b64decode(img["src"].split(",")[1]) for img in display.select("img")]
+        assert expected in display.get_text() + b"".join(pictures).decode()

@@ -105,3 +105,35 @@ def test_headers_complete(kernel):
     assert "%%mlir |mlir-opt" in completions(kernel, "%%mlir |mlir-o")
     assert completions(kernel, "%%llvm --file tests/sam") == ["%%llvm --file tests/samples/"]
     assert "--file" in kernel.run("%%llvm --help").stdout
+
+
+def test_a_diff_is_against_the_input_a_name_or_the_last_result(kernel):
+    kernel.run(f"%%c --name slow | {CLANG}\n{C}")
+    against_input = kernel.run("%%llvm --diff --function twice | opt -passes=mem2reg -S\n_").text
+    assert "-  %2 = alloca" in against_input and "\n   ret i32" in against_input
+    # The cell kept its IR, and not the diff.
+    assert kernel.run("%%llvm --diff slow --function twice\n_").text == against_input
+    again = kernel.run(f"%%c --diff --function twice | {CLANG}\n{C}")
+    assert "+  %2 = alloca" in again.text
+    assert "no cell has kept a result named `gone`" in kernel.error("%%llvm --diff gone\n_")
+    assert "no earlier MLIR" in kernel.error("%%mlir --diff\nmodule {}")
+    assert completions(kernel, "%%llvm --diff sl") == ["%%llvm --diff slow"]
+
+
+def test_dumps_on_standard_error_become_a_view_of_passes(kernel):
+    cell = kernel.run(f"%%c | {CLANG} | opt -passes=verify,mem2reg -print-after-all -S\n{C}")
+    [(_, passes), (_, result)] = cell.transcript
+    assert "PromotePass on twice  +1 -5" in passes and "define" in result
+
+
+def test_a_crashed_tool_still_shows_its_dumps(kernel):
+    dump = "; *** IR Dump After A on f ***\ndefine void @f() {\n  ret"
+    cell = kernel.attempt(f"%%text | sh -c 'cat >&2; exit 3'\nfirst\n{dump}")
+    assert cell.reply["status"] == "error" and cell.stderr == "first\n"
+    assert "cut off at line 3" in cell.of_type("display_data")[0]["data"]["text/plain"]
+    assert "cut off" in kernel.run(f"%%llvm --passes\n{dump}").text
+
+
+def test_a_view_that_cannot_be_shown_fails_the_cell(kernel):
+    assert "did you mean `twice`" in kernel.error(f"%%c --function twcie | {CLANG}\n{C}")
+    assert "are for a listing" in kernel.error("%%llvm --cfg --lines 1:2\nret void")

@@ -12,7 +12,7 @@ import time
 
 import nbformat
 import pytest
-from support import DEP, ROOT
+from support import DEP, ROOT, Kernel
 
 SAMPLES = {
     name: (ROOT / f"tests/samples/sample.{name}").read_text()
@@ -21,6 +21,32 @@ SAMPLES = {
 AWKWARD = "\n$a$ \\(b\\) <img src=x onerror=alert(1)> &amp;\té " + "long " * 200
 KERNELSPEC = {"name": "irview", "display_name": "irview"}
 CHOSEN = {"light": "rgb(255, 255, 255)", "dark": "rgb(30, 30, 30)", "ansi": "rgb(30, 30, 30)"}
+
+LOOP = """define i32 @"$a$"(i32 %n) {
+  br label %1
+
+1:
+  %2 = phi i32 [ 0, %0 ], [ %3, %1 ]
+  %3 = add i32 %2, 1
+  %4 = icmp slt i32 %3, %n
+  br i1 %4, label %1, label %5
+
+5:
+  ret i32 %3
+}
+"""
+FASTER = LOOP.replace("add i32 %2, 1", "add nsw i32 %2, 2")
+DUMPS = [f"; *** IR Dump After $Pass{i}$ on $a$ ***\n{ir}" for i, ir in enumerate([LOOP, FASTER])]
+VIEWS = [
+    f"%%llvm --number --highlight 5 --underline %3 --note '6:$a$ step' --title '$b$'\n{LOOP}",
+    f"%%llvm --diff --side-by-side --number --context 1\n{FASTER}",
+    f"%%llvm --passes\n{''.join(DUMPS)}",
+    f"%%llvm --cfg\n{LOOP}",
+]
+LONG = "".join(
+    LOOP.replace("$a$", f"f{i}").replace("5:", "5:\n" + "  call void @g(i32 %3)\n" * 88)
+    for i in range(1000)
+)
 
 # For each listing: its text, its layout, and each colour with the background that it lies on.
 MEASURE = """pres => pres.map(pre => {
@@ -65,6 +91,14 @@ def lab(kernel, tmp_path_factory):
         cell = nbformat.v4.new_code_cell(f"// {name}", outputs=[output])
         notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": KERNELSPEC})
         nbformat.write(notebook, home / f"{name}.ipynb")
+
+    # Views, as a reader who has not run or signed the notebook gets them.
+    with Kernel("irview") as ours:
+        for name, sources in {"views": VIEWS, "long": [f"%%llvm\n{LONG}"]}.items():
+            outputs = [nbformat.v4.new_output("display_data", ours.run(s).data) for s in sources]
+            cells = [nbformat.v4.new_code_cell(outputs=[output]) for output in outputs]
+            notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
+            nbformat.write(notebook, home / f"{name}.ipynb")
 
     live = nbformat.read(ROOT / "notebooks/compilers.ipynb", as_version=4)
     for cell in live.cells:
@@ -150,3 +184,54 @@ def test_a_c_function_goes_through_clang_and_opt(lab, browser):
 
     assert len(listings) == 5 and all(len(set(listing["colors"])) >= 5 for listing in listings)
     assert "alloca" in listings[0]["text"] and "alloca" not in listings[1]["text"]
+
+
+def open_untrusted(lab, browser, name, scheme):
+    page = browser.new_page(color_scheme=scheme, viewport={"width": 1300, "height": 1500})
+    page.goto(lab(name))
+    theme = f"body[data-jp-theme-name='JupyterLab {scheme.title()}']"
+    page.wait_for_selector(theme, state="attached")
+    page.wait_for_selector("div.irview")
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    page.wait_for_load_state("networkidle")
+    return page
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_views_work_untrusted(lab, browser, scheme):
+    page = open_untrusted(lab, browser, "views", scheme)
+    listing, diff, passes, graph = page.locator("div.irview").all()
+    step = passes.locator("details", has_text="$Pass1$")
+    assert not step.locator("pre").first.is_visible()
+    step.locator("summary").click()
+    page.screenshot(path=ROOT / f"target/screenshots/views-{scheme}.png")
+
+    assert page.locator("mjx-container").count() == 0
+    assert "+  %3 = add nsw" in step.inner_text()
+    assert graph.locator("img").evaluate("image => image.naturalWidth") > 200
+
+    numbers, lines = (pre.bounding_box() for pre in listing.locator("pre").all())
+    assert (numbers["y"], numbers["height"]) == (lines["y"], lines["height"])
+    page.mouse.move(lines["x"] + 1, lines["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(lines["x"] + 500, lines["y"] + lines["height"] - 5)
+    page.mouse.up()
+    copied = page.evaluate("getSelection().toString()")
+    assert copied.strip() == LOOP.replace("1\n  %4", "1\n; ^^ $a$ step\n  %4").strip()
+
+    changed = diff.locator("table", has_text="nsw")
+    left, right = (pre.bounding_box() for pre in changed.locator("pre.irview").all())
+    assert left["y"] == right["y"] and abs(left["width"] - right["width"]) < 40
+    tints = "spans => spans.map(span => getComputedStyle(span).backgroundColor)"
+    assert len(set(changed.locator("span").evaluate_all(tints))) == 5
+    page.close()
+
+
+def test_a_long_module_opens_as_folded_functions(lab, browser):
+    page = open_untrusted(lab, browser, "long", "light")
+    assert page.locator("pre.irview:visible").count() == 0
+    page.locator("summary", has_text="f1  ").click()
+    page.screenshot(path=ROOT / "target/screenshots/long.png")
+    assert page.locator("pre.irview:visible").inner_text().startswith('define i32 @"f1"')
+    assert "left out" in page.locator("summary").last.inner_text()
+    page.close()

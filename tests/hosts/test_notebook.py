@@ -121,3 +121,10 @@ def test_one_huge_line_is_capped_too(kernel):
     shown, notice = kernel.run('irview::code("text", "é<".repeat(4_000_000))').listings
     assert re.fullmatch("(é<)+é?", shown) and len(shown) > 600_000
     assert "the rest of line 1" in notice
+
+
+def test_views_display_even_when_they_take_their_variables(kernel):
+    kernel.run('let [old, new] = ["ret i8 1", "ret i8 2"].map(String::from);')
+    assert "-ret i8 1\n+ret i8 2\n" in kernel.run("irview::diff(&old, &new)").listings
+    cell = kernel.run('irview::passes([("parse", old), ("fold", new)])')
+    assert "-ret i8 1\n+ret i8 2\n" in cell.listings

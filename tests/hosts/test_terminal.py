@@ -7,7 +7,7 @@ import subprocess
 
 import pexpect
 import pytest
-from support import BINARIES, DEP, PROTOCOL
+from support import BINARIES, DEP, PROTOCOL, irview
 
 RET = "\x1b[1m\x1b[32mret\x1b[0m"
 
@@ -69,3 +69,19 @@ def test_the_repl_gets_ansi_in_order():
     assert output.count(RET) == 3 and "<pre" not in output
     visible = re.sub("\x1b\\[[0-9;]*m|>> ", "", output)
     assert f"ret i8 1\nbetween\nret i8 2\n{PROTOCOL}\n" in visible
+
+
+def test_a_diff_fits_the_terminal(tmp_path):
+    for name, value in [("a.ll", "1"), ("b.ll", "2")]:
+        (tmp_path / name).write_text(f"\tcall void @f({'i32 0, ' * 20}i32 {value})\n")
+    shown = in_terminal("irview", "diff", "-y", *map(str, sorted(tmp_path.iterdir())), NO_COLOR="1")
+    assert {line.index("│") for line in shown.splitlines()} == {39}
+    assert max(map(len, shown.splitlines())) <= 80 and shown.count("i32") == 42
+
+
+def test_a_long_log_gets_a_progress_bar_only_on_a_terminal(tmp_path):
+    log = tmp_path / "a.log"
+    body = "  call void @g()\n" * 1000
+    log.write_text(f"; *** IR Dump After A on f ***\ndefine void @f() {{\n{body}}}\n" * 600)
+    assert "Comparing dumps" in in_terminal("irview", "passes", "--list", str(log))
+    assert irview("passes", "--list", log).stderr == ""

@@ -1,0 +1,80 @@
+"""Our answers beside LLVM's own, on generated C."""
+
+import random
+import re
+import subprocess
+
+import pytest
+from support import irview
+
+
+def statement(chance, depth=0):
+    def block():
+        return (
+            "{" + "".join(statement(chance, depth + 1) for _ in range(chance.randint(1, 2))) + "}"
+        )
+
+    x, y, n = *chance.choices("abc", k=2), chance.randint(2, 9)
+    simple = [f"{x} += g({y});", f"p[{x} & 15] ^= {y};", f"{x} = p[{n}] * {n} + {y};"]
+    kinds = [
+        lambda: chance.choice(simple),
+        lambda: f"if ({x} > {n}) {block()} else {block()}",
+        lambda: f"for (int i = 0; i < {chance.choice([n, 'n', x])}; i++) {block()}",
+        lambda: f"switch ({x}) {{ case 1: case {n}: {block()} break; default: {block()} }}",
+        lambda: f"if ({x} < 0) return {y};",
+    ]
+    return chance.choice(kinds if depth < 3 else kinds[:1])()
+
+
+def tool(command, text, **options):
+    return subprocess.run(
+        command.split(), input=text, capture_output=True, text=True, check=True, **options
+    )
+
+
+@pytest.fixture(scope="module")
+def source():
+    chance = random.Random(1)
+    bodies = ["".join(statement(chance) for _ in range(3)) for _ in range(8)]
+    header = "int f{}(int *p, int n, int a, int b, int c) {{ {} return a + b + c; }}\n"
+    return "int g(int);\n" + "".join(header.format(*each) for each in enumerate(bodies))
+
+
+def clang(source, options):
+    return tool(f"clang {options} -S -emit-llvm -x c - -o -", source).stdout
+
+
+@pytest.mark.parametrize("option", ["-print-after-all", "-print-changed"])
+def test_the_function_passes_that_changed_are_those_that_opt_reports(source, option):
+    ir = clang(source, "-O2 -Xclang -disable-llvm-passes")
+    reported = tool("opt -O2 -disable-output -print-changed", ir).stderr
+    expected = re.findall(r"(?m)^\*\*\* IR Dump After (.*) on (f\d+) \*\*\*$", reported)
+
+    log = tool(f"opt -O2 -disable-output {option}", ir).stderr
+    rows = [row.split("\t") for row in irview("passes", "--list", input=log).stdout.splitlines()]
+    assert [(row[1], row[2]) for row in rows if re.fullmatch(r"f\d+", row[2])] == expected
+    assert len(expected) > 100
+
+
+@pytest.mark.parametrize("options", ["-O0", "-O2 -g", "-O2 -fno-discard-value-names"])
+def test_the_edges_are_those_of_dot_cfg(source, options, tmp_path):
+    def edges(dot, node):
+        """With the blocks numbered in the order that they are listed."""
+        order = re.findall(rf"(?m)^\s*{node} \[.*label=", dot)
+        pairs = re.findall(rf"(?m)^\s*{node}(?::\w+)? -> {node}", dot)
+        return [(order.index(start), order.index(end)) for start, end in pairs]
+
+    ir = clang(source, options)
+    tool("opt -passes=dot-cfg -disable-output", ir, cwd=tmp_path)
+    for name in (f"f{index}" for index in range(8)):
+        ours = irview("cfg", "--function", name, "--to", "dot", input=ir).stdout
+        theirs = (tmp_path / f".{name}.dot").read_text()
+        assert edges(ours, '"([^"]+)"') == edges(theirs, r"(Node\w+)") != []
+
+
+def test_what_options_leave_is_still_valid(source):
+    ir = clang(source.replace("int f", "int _Z2f").replace("(int *p", "i(int *p"), "-O2 -g")
+    options = ["--no-debug", "--demangle", "--title", "T", "--note", "1:N", "--underline", "%0"]
+    shown = irview(*options, input=ir).stdout
+    assert '@"f0(int)"' in shown and "!dbg" not in shown
+    assert tool("opt -passes=verify -disable-output", shown).stderr == ""
