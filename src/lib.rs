@@ -13,6 +13,8 @@
 //! assert_eq!(view.to_string(), "%sum = add nsw i32 %a, 1");
 //! ```
 //!
+//! A [`View`] can pick, mark and graph a part of the IR. [`diff()`] and [`passes()`] show what changed.
+//!
 //! Implement [`IrDisplay`] to show your own types. [`Language`] lists the languages and takes
 //! your own grammar; [`Theme`] does the same for colours. If you have a tree and not text, write
 //! a printer with [`doc`].
@@ -89,10 +91,14 @@ pub const MAX_INPUT: usize = 1 << 30;
 
 /// Makes `cargo test` run the examples in the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../docs/diff.md")]
+#[doc = include_str!("../docs/graphs.md")]
 #[doc = include_str!("../docs/languages.md")]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/passes.md")]
 #[doc = include_str!("../docs/printers.md")]
 #[doc = include_str!("../docs/themes.md")]
+#[doc = include_str!("../docs/views.md")]
 #[cfg_attr(feature = "accelerate", doc = include_str!("../docs/accelerate.md"))]
 #[cfg_attr(feature = "sil", doc = include_str!("../docs/sil.md"))]
 struct Manual;

@@ -1,12 +1,12 @@
 //! `irview export` beside nbconvert, as whole processes.
 
-use std::{env, fs, process::Command};
+use std::{fs, process::Command};
 
 use anyhow::{Context, Result};
 
 use crate::{
     corpus::Corpus,
-    measure::{seconds, stdout_of, table},
+    measure::{irview, seconds, stdout_of, table},
 };
 
 pub fn run(corpus: &Corpus) -> Result<()> {
@@ -18,7 +18,6 @@ pub fn run(corpus: &Corpus) -> Result<()> {
     let tenfold = tempfile::NamedTempFile::with_suffix(".ipynb")?;
     fs::write(&tenfold, json.to_string())?;
 
-    let irview = env::current_exe()?.with_file_name("irview");
     table("Export", "Notebook | nbconvert, ms | irview, ms | Ratio | nbconvert, KB | irview, KB");
     for (name, path) in
         [("evcxr's tour", &*tour), ("large", &large), ("large, ten times", tenfold.path())]
@@ -28,8 +27,7 @@ pub fn run(corpus: &Corpus) -> Result<()> {
         };
         let (theirs, their_size) =
             measure(Command::new("jupyter-nbconvert").args(["--to=html", "--stdout"]).arg(path))?;
-        let (ours, our_size) =
-            measure(Command::new(&irview).args(["export", "-o", "-"]).arg(path))?;
+        let (ours, our_size) = measure(irview()?.args(["export", "-o", "-"]).arg(path))?;
         println!(
             "| {name} | {theirs:.0} | {ours:.0} | {:.0} | {their_size} | {our_size} |",
             theirs / ours

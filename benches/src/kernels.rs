@@ -83,7 +83,7 @@ fn dep(name: &str, path: &Path) -> String {
 }
 
 /// The seconds to launch `kernel`, and then for each cell.
-fn time_cells<const N: usize>(
+pub fn time_cells<const N: usize>(
     kernel: &str,
     repeats: u32,
     cells: &[&str],

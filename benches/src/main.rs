@@ -2,7 +2,10 @@
 
 mod corpus;
 mod export;
+mod features;
+mod generate;
 mod kernels;
+mod large;
 mod measure;
 mod peers;
 mod printing;
@@ -38,6 +41,10 @@ enum Section {
     First,
     /// The command on a small file, and on 200 MB
     Cli,
+    /// Each feature through each interface, on generated inputs
+    Features,
+    /// Picking a function, diffs and passes, on large inputs
+    Large,
     /// Layout, and SIL through its tree
     Print,
     /// A cold `:dep`
@@ -60,6 +67,8 @@ fn main() -> Result<()> {
             Section::Size => throughput::size(&corpus)?,
             Section::First => processes::first_highlight(&corpus)?,
             Section::Cli => processes::cli(&corpus)?,
+            Section::Features => features::run()?,
+            Section::Large => large::run(&corpus)?,
             Section::Print => printing::run(&corpus)?,
             Section::Dep => kernels::cold_dep()?,
             Section::Export => export::run(&corpus)?,

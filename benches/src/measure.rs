@@ -1,6 +1,7 @@
 //! Timing, and printing the results.
 
 use std::{
+    env,
     hint::black_box,
     process::{self, Command},
     time::{Duration, Instant},
@@ -33,6 +34,11 @@ pub fn geometric_mean(values: &[f64]) -> f64 {
 pub fn use_cores(count: usize) -> Result<()> {
     let cores = format!("0-{}", count - 1);
     stdout_of(Command::new("taskset").args(["-pc", &cores, &process::id().to_string()])).map(drop)
+}
+
+/// The command, which is built beside this program.
+pub fn irview() -> Result<Command> {
+    Ok(Command::new(env::current_exe()?.with_file_name("irview")))
 }
 
 pub fn stdout_of(command: &mut Command) -> Result<String> {

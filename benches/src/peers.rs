@@ -65,12 +65,17 @@ pub fn pygments(language: &str, samples: &[Sample]) -> Result<Option<(f64, f64)>
     Ok(Some((seconds.parse()?, bytes.parse()?)))
 }
 
-/// bat, writing colour to a pipe. Debian calls it `batcat`.
-pub fn bat(language: &str, sample: &Sample) -> Option<Command> {
+/// Debian calls it `batcat`.
+pub fn bat_program() -> &'static str {
     static PROGRAM: std::sync::LazyLock<&str> = std::sync::LazyLock::new(|| {
         if Command::new("bat").arg("--version").output().is_ok() { "bat" } else { "batcat" }
     });
-    let mut bat = Command::new(*PROGRAM);
+    &PROGRAM
+}
+
+/// bat, writing colour to a pipe.
+pub fn bat(language: &str, sample: &Sample) -> Option<Command> {
+    let mut bat = Command::new(bat_program());
     bat.args(["--color=always", "--plain", "--paging=never", "--language", common_name(language)?]);
     bat.arg(&sample.path);
     Some(bat)

@@ -3,7 +3,6 @@
 use std::{
     env, fs,
     io::{self, Read, Write},
-    path::Path,
     process::{Command, Stdio},
     time::Instant,
 };
@@ -12,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     corpus::Corpus,
-    measure::{figure, median, seconds, stdout_of, table},
+    measure::{figure, irview, median, seconds, stdout_of, table},
     peers,
 };
 
@@ -48,13 +47,12 @@ pub fn print_first_highlight(engine: &str, language: &str, file: &str) -> Result
 }
 
 pub fn cli(corpus: &Corpus) -> Result<()> {
-    let irview = env::current_exe()?.with_file_name("irview");
     table("The command on a small file, in ms", "Input | bat | irview | Ratio");
     for set in corpus.languages.iter().filter(|set| peers::common_name(set.language).is_some()) {
         let time = |command: &mut Command| seconds(|| stdout_of(command)).map(|s| s * 1e3);
         let sample = set.typical();
         let theirs = peers::bat(set.language, sample).as_mut().map(time).transpose()?;
-        let ours = time(Command::new(&irview).args(["--to", "ansi"]).arg(&sample.path))?;
+        let ours = time(irview()?.args(["--to", "ansi"]).arg(&sample.path))?;
         print_race(set.language, sample.text.len(), theirs, ours);
     }
 
@@ -67,19 +65,19 @@ pub fn cli(corpus: &Corpus) -> Result<()> {
                 format!("{copy:03}").bytes().map(|d| (d - b'0' + b'a') as char).collect();
             input.write_all(set.large.text.replace('\n', &format!(" {tag}\n")).as_bytes())?;
         }
-        let (first, all, peak) = stream(&irview, input.path())?;
+        let (first, all, peak) = stream(irview()?.args(["--to", "ansi"]).arg(input.path()))?;
         println!("| {} | {first:.0} | {:.1} | {peak:.0} |", set.language, all / 1e3);
     }
     Ok(())
 }
 
 /// The milliseconds to the first byte and to the last, and the peak memory in MB.
-fn stream(irview: &Path, input: &Path) -> Result<(f64, f64, f64)> {
+pub fn stream(command: &Command) -> Result<(f64, f64, f64)> {
     let start = Instant::now();
     let mut child = Command::new("time")
         .args(["-f", "%M"])
-        .args([irview, input])
-        .args(["--to", "ansi"])
+        .arg(command.get_program())
+        .args(command.get_args())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()

@@ -72,13 +72,16 @@ impl<'a> Marks<'a> {
 
     /// Fails if a mark is on nothing.
     pub fn new(code: &Code, parts: &[Part], options: &'a Options) -> Result<Self, Error> {
+        let hides_debug = options.common.no_debug;
         let (none, options) = (Self::none(code, options), &options.listing);
         let mut marked = options.highlights.clone();
         marked.extend(options.notes.iter().map(|note| Interval::at(note.line)));
         let mut underlines = Vec::new();
         for underline in &options.underlines {
             match underline {
-                Underline::Name(name) => underlines.extend(mentions(code, parts, name)?),
+                Underline::Name(name) => {
+                    underlines.extend(mentions(code, parts, name, hides_debug)?)
+                }
                 Underline::Span { line, columns } => {
                     underlines.push((*line, span(code, *line, *columns)?))
                 }
@@ -189,7 +192,12 @@ impl<'a> Marks<'a> {
 }
 
 /// Where a name stands as a whole word, outside strings and comments. Its sigil may be left off.
-fn mentions(code: &Code, parts: &[Part], name: &str) -> Result<Vec<(usize, Range<usize>)>, Error> {
+fn mentions(
+    code: &Code,
+    parts: &[Part],
+    name: &str,
+    hides_debug: bool,
+) -> Result<Vec<(usize, Range<usize>)>, Error> {
     const SIGILS: [char; 6] = ['%', '@', '$', '^', '!', '#'];
     let structure = code.language.structure();
     let bare = name.trim_start_matches(SIGILS);
@@ -198,6 +206,11 @@ fn mentions(code: &Code, parts: &[Part], name: &str) -> Result<Vec<(usize, Range
     for part in parts {
         let lines = (part.first_line..).zip(lines_at(&code.text[part.bytes.clone()]));
         for (number, (_, line)) in lines.filter(|(_, (_, line))| line.contains(bare)) {
+            if hides_debug
+                && !Reader::for_analysis(code, true, false).edit(&mut Line::new(number, line))
+            {
+                continue;
+            }
             let is_mention = |word: &str| {
                 // A label has no sigil where it is defined.
                 let is_same_id =

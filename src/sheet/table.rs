@@ -146,7 +146,7 @@ impl<'a> Sheet<'a> {
             self.pending += &columns[0];
             return self.flush_if_large();
         };
-        let margins = if self.is_framed { "margin:0;padding:0" } else { html::BOX };
+        let margins = if self.is_framed { "margin:0;padding:0;font-size:13px" } else { html::BOX };
         let Tag { open, close } = html::pre(&painter.theme, margins);
         let out = &mut self.pending;
         let lines = |out: &mut String, lines: &str| match lines.contains("display:block") {

@@ -24,7 +24,7 @@ use crate::{
 enum Plan<'a> {
     Listing(Listing<'a>),
     Graph(Graph<'a>),
-    Diff(Diff<'a>),
+    Diff(Box<Diff<'a>>),
     Passes(Report<'a>),
 }
 
@@ -158,7 +158,7 @@ impl View {
             Subject::Diff(sides) => {
                 let diff = Diff::new(sides.each_ref().map(|(code, own)| (code, &**own)), options)?;
                 self.stat.get_or_init(|| diff.stat());
-                Plan::Diff(diff)
+                Plan::Diff(diff.into())
             }
             Subject::Failed(error) => return Err(error.clone()),
         })

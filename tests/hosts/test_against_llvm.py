@@ -66,10 +66,13 @@ def test_the_edges_are_those_of_dot_cfg(source, options, tmp_path):
 
     ir = clang(source, options)
     tool("opt -passes=dot-cfg -disable-output", ir, cwd=tmp_path)
+    count = 0
     for name in (f"f{index}" for index in range(8)):
         ours = irview("cfg", "--function", name, "--to", "dot", input=ir).stdout
         theirs = (tmp_path / f".{name}.dot").read_text()
-        assert edges(ours, '"([^"]+)"') == edges(theirs, r"(Node\w+)") != []
+        assert edges(ours, '"([^"]+)"') == edges(theirs, r"(Node\w+)")
+        count += ours.count(" -> ")
+    assert count > 20
 
 
 def test_what_options_leave_is_still_valid(source):

@@ -56,7 +56,15 @@ def from_packages(home):
 
     in_source = patches(lambda name: home / "source" / name.removeprefix("irview").lstrip("-"))
     selection = [f"--package={name}" for name in CRATES]
-    run("cargo", "package", "--no-verify", *selection, *in_source, cwd=home / "source")
+    run(
+        "cargo",
+        "package",
+        "--no-verify",
+        "--allow-dirty",
+        *selection,
+        *in_source,
+        cwd=home / "source",
+    )
     unpacked = {}
     for package in (home / "source/target/package").glob("*.crate"):
         with tarfile.open(package) as archive:

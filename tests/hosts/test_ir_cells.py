@@ -121,7 +121,7 @@ def test_a_diff_is_against_the_input_a_name_or_the_last_result(kernel):
 
 
 def test_dumps_on_standard_error_become_a_view_of_passes(kernel):
-    cell = kernel.run(f"%%c | {CLANG} | opt -passes=verify,mem2reg -print-after-all -S\n{C}")
+    cell = kernel.run(f"%%c | {CLANG} | opt -passes=dce,mem2reg -print-after-all -S\n{C}")
     [(_, passes), (_, result)] = cell.transcript
     assert "PromotePass on twice  +1 -5" in passes and "define" in result
 

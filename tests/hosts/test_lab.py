@@ -230,7 +230,7 @@ def test_views_work_untrusted(lab, browser, scheme):
 def test_a_long_module_opens_as_folded_functions(lab, browser):
     page = open_untrusted(lab, browser, "long", "light")
     assert page.locator("pre.irview:visible").count() == 0
-    page.locator("summary", has_text="f1  ").click()
+    page.locator("summary").nth(1).click()
     page.screenshot(path=ROOT / "target/screenshots/long.png")
     assert page.locator("pre.irview:visible").inner_text().startswith('define i32 @"f1"')
     assert "left out" in page.locator("summary").last.inner_text()

@@ -1,0 +1,149 @@
+//! Each feature through each interface, at the usual size and at ten times it.
+
+use std::{fs, path::Path, process::Command};
+
+use anyhow::Result;
+use irview::cells::Header;
+
+use crate::{
+    generate,
+    kernels::time_cells,
+    measure::{figure, irview, seconds, stdout_of, table},
+    peers,
+};
+
+struct Feature {
+    name: &'static str,
+    file: &'static str,
+    /// The command's arguments before the file, and a cell's options.
+    command: &'static str,
+    cell: &'static str,
+    /// A shell command that does the nearest thing. `$1` is the file, and `$bat` is bat, with colours.
+    peer: Option<&'static str>,
+}
+
+const fn listing(
+    name: &'static str,
+    file: &'static str,
+    options: &'static str,
+    peer: Option<&'static str>,
+) -> Feature {
+    Feature { name, file, command: options, cell: options, peer }
+}
+
+const DELTA: Option<&str> = Some("git diff --no-index old.ll $1 | delta");
+
+const FEATURES: [Feature; 16] = [
+    listing("LLVM IR", "debug.ll", "", Some("$bat $1")),
+    listing("MIR", "rust.mir", "", None),
+    listing("MLIR", "lowered.mlir", "", None),
+    listing("`--function`", "debug.ll", "--function step3", Some("$bat $1")),
+    listing("`--lines`", "debug.ll", "--lines 900:1000", Some("$bat -r 900:1000 $1")),
+    listing("`--number`", "debug.ll", "--number", Some("$bat --style=numbers $1")),
+    listing("`--outline`", "debug.ll", "--outline", None),
+    listing(
+        "Marks",
+        "debug.ll",
+        "--underline %1 --note 9:here --context 2",
+        Some("grep -C2 -w %1 $1 | $bat"),
+    ),
+    listing("`--demangle`", "debug.ll", "--demangle", Some("c++filt < $1 | $bat")),
+    listing("`--no-debug`", "debug.ll", "--no-debug", Some("opt -strip-debug -S $1 | $bat")),
+    Feature {
+        name: "Diff",
+        file: "new.ll",
+        command: "diff old.ll",
+        cell: "--diff old",
+        peer: DELTA,
+    },
+    Feature {
+        name: "Diff, exact",
+        file: "new.ll",
+        command: "diff --exact old.ll",
+        cell: "--diff old --exact",
+        peer: DELTA,
+    },
+    Feature {
+        name: "Diff, side by side",
+        file: "new.ll",
+        command: "diff -y old.ll",
+        cell: "--diff old -y",
+        peer: Some("git diff --no-index old.ll $1 | delta -s -w 160"),
+    },
+    Feature {
+        name: "Passes, LLVM",
+        file: "opt.log",
+        command: "passes",
+        cell: "--passes",
+        peer: Some("$bat $1"),
+    },
+    Feature {
+        name: "Passes, MLIR",
+        file: "mlir.log",
+        command: "passes",
+        cell: "--passes",
+        peer: None,
+    },
+    Feature {
+        name: "Graph",
+        file: "one.ll",
+        command: "cfg",
+        cell: "--cfg",
+        peer: Some("opt -passes=dot-cfg -disable-output $1 && dot -Tsvg .*.dot"),
+    },
+];
+
+pub fn run() -> Result<()> {
+    table("Each feature, in ms", "Feature | Input, KB | Library | Cell | Command | Peer | Ratio");
+    let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
+    generate::inputs(folders[0].path(), 1)?;
+    generate::inputs(folders[1].path(), 10)?;
+    FEATURES
+        .iter()
+        .try_for_each(|feature| folders.iter().try_for_each(|folder| feature.time(folder.path())))
+}
+
+impl Feature {
+    fn time(&self, folder: &Path) -> Result<()> {
+        let (path, old_path) = (folder.join(self.file), folder.join("old.ll"));
+        let (view, old) = (irview::open(&path), irview::open(&old_path));
+        let line = format!("{} --file {path:?} {}", view.language().name(), self.cell);
+        let header = Header::from_line(&line)?;
+        let library =
+            seconds(|| Ok(header.present(view.clone(), None, |_| Some(old.clone())).to_html()))?;
+
+        let cells =
+            [&*format!("%%llvm --name old --outline --file {old_path:?}"), &format!("%%{line}")];
+        let [_, _, cell] = time_cells("irview", 7, &cells, folder)?;
+
+        let format = if self.command == "cfg" { "svg" } else { "ansi" };
+        let mut ours = irview()?;
+        ours.args(self.command.split_whitespace())
+            .args([self.file, "--to", format])
+            .current_dir(folder);
+        // A diff's exit status is 1.
+        let command =
+            seconds(|| Ok(ours.output().map(|output| assert!(output.stderr.is_empty()))?))?;
+
+        let time_peer = |script| {
+            let mut shell = Command::new("sh");
+            shell.args(["-c", script, "sh", self.file]).current_dir(folder);
+            shell.env(
+                "bat",
+                format!("{} --color=always --paging=never --plain -l llvm", peers::bat_program()),
+            );
+            seconds(|| stdout_of(&mut shell))
+        };
+        let peer = self.peer.map(time_peer).transpose()?;
+        let times = [Some(library), Some(cell), Some(command), peer]
+            .map(|time| figure(time.map(|time| time * 1e3), 1));
+        let size = fs::metadata(path)?.len() / 1000;
+        println!(
+            "| {} | {size} | {} | {} |",
+            self.name,
+            times.join(" | "),
+            figure(peer.map(|peer| peer / command), 1)
+        );
+        Ok(())
+    }
+}
