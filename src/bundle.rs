@@ -67,6 +67,6 @@ fn left_out(Cut { line, is_mid_line }: Cut, last_line: usize) -> String {
     };
     format!(
         "irview: a notebook output holds 2 MB of HTML, so it ends {place}. Pick a part, as with \
-         `function`. To see everything, write `view.to_html()` to a file, or use the `irview` command."
+         --function. To see everything, write `view.to_html()` to a file, or use the `irview` command."
     )
 }

@@ -6,7 +6,7 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use irview::{Error, Format, cells::Lines};
 
@@ -70,6 +70,14 @@ impl Destination {
     }
 
     fn write(self, inputs: &[Input], results: &[(String, &Show)]) -> Result<ExitCode> {
+        let extension = self.file().and_then(Path::extension).unwrap_or_default();
+        let is_picture =
+            ["png", "jpg", "jpeg", "pdf"].iter().any(|kind| extension.eq_ignore_ascii_case(kind));
+        ensure!(
+            !is_picture,
+            "irview does not write {}; it writes HTML, and graphs as SVG or DOT",
+            extension.display()
+        );
         let format = self.format();
         let is_page = format == Format::Html && matches!(self.by_extension(), Some(To::Html));
         let is_for_reading =

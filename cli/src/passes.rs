@@ -17,6 +17,7 @@ Examples:
   clang -O2 -c main.c -mllvm -print-after-all 2> main.log
   irview passes main.log --list
   irview passes main.log --function sum --pass vectorize
+  irview passes main.log --adding '<4 x i32>'
   mlir-opt --canonicalize --cse --mlir-print-ir-after-all a.mlir 2>&1 >/dev/null | irview passes -o a.html";
 
 /// A smaller log is read before a bar could be seen.

@@ -144,12 +144,15 @@ impl Run {
         }
     }
 
-    /// evcxr calls a cell that panics a success, but a failed `assert!` should fail the run.
+    /// evcxr calls a cell that panics a success, but a failed `assert!` should fail the run. So
+    /// should a view that displays its error, or the page would be published with it.
     fn failure(&self) -> Option<String> {
         let stderr = self.outputs.iter().filter(|output| output["name"] == "stderr");
         let stderr: String = stderr.map(|output| text(&output["text"])).collect();
         let errors = self.outputs.iter().filter_map(|output| output["traceback"].as_array());
-        let traceback: Vec<_> = errors.flatten().map(text).collect();
+        let displays = self.outputs.iter().map(|output| text(&output["data"]["text/plain"]));
+        let view_errors = displays.filter(|shown| shown.starts_with("irview: error: "));
+        let traceback: Vec<_> = errors.flatten().map(text).chain(view_errors).collect();
         let has_panicked = stderr
             .lines()
             .any(|line| line.starts_with("thread '") && line.contains(" panicked at "));

@@ -9,11 +9,9 @@ use foldhash::HashMap;
 use super::{
     Compared, NEW, OLD,
     names::Names,
-    sequences::{common, gaps},
+    sequences::{Pairs, common, gaps},
     skeletons::{Key, hash},
 };
-
-type Pairs = Vec<[u32; 2]>;
 
 /// Bounds the time. More would only shorten the rare diff.
 const REPAIRS: usize = 4;

@@ -1,5 +1,7 @@
 //! Compares the sections of two texts. The result is plain data.
 
+use foldhash::HashSet;
+
 use super::{
     NEW, OLD, Section, Stat,
     align::align,
@@ -7,13 +9,27 @@ use super::{
     skeletons::{Key, Side},
 };
 use crate::{
-    Language,
+    Error, Language,
     listing::Reader,
     parallel,
     sheet::Line,
-    structure::indentation,
+    structure::{Reach, indentation},
     view::{Code, Options},
 };
+
+/// A line takes some 200 bytes while it is compared.
+const MOST_LINES: usize = 5_000_000;
+
+/// Refuses a text that has too many lines to compare.
+pub(crate) fn check_size(text: &str) -> Result<(), Error> {
+    if text.len() > MOST_LINES && memchr::memchr_iter(b'\n', text.as_bytes()).count() > MOST_LINES {
+        return Err(Error::Unsuitable(
+            "a text to compare can have 5,000,000 lines; pick a function from each side first"
+                .into(),
+        ));
+    }
+    Ok(())
+}
 
 /// How to compare.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,6 +47,8 @@ pub(crate) struct Rules {
     pub dedents: bool,
     /// The definitions of annotations, such as `!12 = …`, may have changed for other reasons.
     pub skips_annotations: bool,
+    /// Their definitions are elsewhere and unchanged, so another number is another annotation.
+    pub pins_annotations: bool,
 }
 
 impl Rules {
@@ -135,7 +153,7 @@ impl<'a> Comparison<'a> {
             .map(|(section, _)| section.bytes());
         let [(old_side, old), (new_side, new)] = parallel::both(bytes.sum(), &read_side);
 
-        let mut names = Names::new([old_side, new_side], rules.is_fragment);
+        let mut names = Names::new([old_side, new_side], rules);
         let sections = sections.iter().zip(old.into_iter().zip(new));
         let compared = |(section, (old, new)): (&Section<'a>, ((_, _), (_, _)))| Compared {
             name: section.name,
@@ -157,10 +175,54 @@ impl<'a> Comparison<'a> {
         self.sections.iter().map(Compared::stat).sum()
     }
 
-    /// Forgets what is outside functions, unless that is all there is.
+    /// Of what is outside functions, keeps only the definitions that the functions use. Unless
+    /// that is all there is.
     pub fn keep_functions(&mut self) {
-        if self.sections.iter().any(|section| section.name.is_some()) {
-            self.sections.retain(|section| section.name.is_some());
+        let Some((outside @ Compared { name: None, .. }, functions @ [_, ..])) =
+            self.sections.split_last_mut()
+        else {
+            return;
+        };
+        let names = &self.names;
+        let mut kept = [OLD, NEW].map(|side| {
+            let used = functions
+                .iter()
+                .flat_map(|function| &function.keys[side])
+                .flat_map(|key| names.mentions(side, key));
+            let mut used: HashSet<_> = used.map(|mention| mention.name).collect();
+            // Definitions come before their uses, so this finds those of types and constants too.
+            // Metadata would lead on to all the rest.
+            let mut keep = |key: &Key| {
+                let mentions = names.mentions(side, key);
+                let defined = mentions
+                    .iter()
+                    .find(|mention| mention.is_definition && used.contains(&mention.name));
+                if defined
+                    .is_some_and(|defined| names.name(side, defined.name).reach == Reach::Module)
+                {
+                    used.extend(mentions.iter().map(|mention| mention.name));
+                }
+                defined.is_some()
+            };
+            let mut kept: Vec<_> = outside.keys[side].iter().rev().map(&mut keep).collect();
+            kept.reverse();
+            kept
+        });
+        // A line that is the same on both sides goes from both.
+        for [old, new] in std::mem::take(&mut outside.pairs) {
+            [kept[OLD][old as usize], kept[NEW][new as usize]] = [false; 2];
+        }
+        for (side, kept) in kept.into_iter().enumerate() {
+            let keys = std::mem::take(&mut outside.keys[side])
+                .into_iter()
+                .zip(kept)
+                .filter_map(|(key, is_kept)| is_kept.then_some(key));
+            let lines = std::mem::take(&mut outside.lines[side]);
+            for (index, mut key) in (0..).zip(keys) {
+                outside.lines[side]
+                    .push(lines[std::mem::replace(&mut key.line, index) as usize].clone());
+                outside.keys[side].push(key);
+            }
         }
     }
 }

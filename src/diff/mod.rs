@@ -16,7 +16,7 @@ use std::{fmt, iter::Sum, ops::Add};
 
 use self::compare::Compared;
 pub(crate) use self::{
-    compare::{Comparison, Rules},
+    compare::{Comparison, Rules, check_size},
     draw::Layout,
     sections::{Section, match_functions},
 };
@@ -86,6 +86,7 @@ impl<'a> Diff<'a> {
     /// Each side has `options`, and also its own.
     pub fn new(sides: [(&'a Code, &'a Options); 2], options: &'a Options) -> Result<Self, Error> {
         let codes = sides.map(|(code, _)| code);
+        codes.iter().try_for_each(|code| check_size(&code.text))?;
         let any = |is_set: fn(&Options) -> bool| {
             is_set(options) || sides.iter().any(|(_, own)| is_set(own))
         };

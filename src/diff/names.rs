@@ -1,24 +1,25 @@
 //! Which old name is which new one.
 //!
 //! Two lines are the same if their skeletons are, and their names are partners. A name has at most
-//! one partner, so no choice of partners can hide a change. It can only make the diff longer.
+//! one partner, so given where names are defined, no choice of partners can hide a change. A poor
+//! one can only make the diff longer.
 
 use super::{
-    NEW, OLD,
+    NEW, OLD, Rules,
     skeletons::{Key, Mention, Name, Side, hash},
 };
 use crate::structure::Reach;
 
 pub(super) struct Names {
     sides: [Side; 2],
-    is_fragment: bool,
+    rules: Rules,
     /// The old names that have partners, in the order that they got them.
     journal: Vec<u32>,
 }
 
 impl Names {
-    pub fn new(sides: [Side; 2], is_fragment: bool) -> Self {
-        Self { sides, is_fragment, journal: Vec::new() }
+    pub fn new(sides: [Side; 2], rules: Rules) -> Self {
+        Self { sides, rules, journal: Vec::new() }
     }
 
     pub fn mentions(&self, side: usize, key: &Key) -> &[Mention] {
@@ -54,9 +55,9 @@ impl Names {
     pub fn are_free(&self, pair: [u32; 2]) -> bool {
         let names = [OLD, NEW].map(|side| self.name(side, pair[side]));
         let is_renumberable = |name: &&Name| match name.reach {
-            Reach::Function => name.is_declared || self.is_fragment,
+            Reach::Function => name.is_declared || self.rules.is_fragment,
             Reach::Module => name.is_declared,
-            Reach::Annotation => true,
+            Reach::Annotation => !self.rules.pins_annotations,
         };
         names.iter().all(|name| name.partner.is_none())
             && (names[OLD].text == names[NEW].text || names.iter().all(is_renumberable))

@@ -12,7 +12,7 @@ use foldhash::{HashMap, quality::FixedState};
 use super::Rules;
 use crate::{
     sheet::Line,
-    structure::{Numbered, Reach, Structure, Token, TokenKind, offset_in},
+    structure::{Numbered, Reach, Role, Roles, Structure, Token, TokenKind, offset_in},
 };
 
 pub(super) fn hash(value: impl Hash) -> u64 {
@@ -37,7 +37,6 @@ pub(super) struct Mention {
     /// Where its word starts in the line.
     pub start: u32,
     pub is_definition: bool,
-    /// It says that the name exists, and little about which one it is: `let _1: u32`.
     pub is_declaration: bool,
 }
 
@@ -96,9 +95,9 @@ impl Side {
             let essence = (self.structure.essence)(&source.text);
             if self.rules.is_exact {
                 key.skeleton = hash((&source.text, source.is_unended));
-            } else if essence.trim_ascii().is_empty() {
+            } else if essence.trim_start().is_empty() {
                 continue;
-            } else if !self.structure.is_free_form {
+            } else if !self.structure.is_free_form || self.is_huge_constant(essence) {
                 key.skeleton = hash(essence.trim_end());
             } else {
                 tokens.clear();
@@ -106,6 +105,17 @@ impl Side {
                 key.is_header = awaits_header && tokens[0].kind != TokenKind::Comment;
                 awaits_header &= !key.is_header;
                 self.read_line(essence, offset_in(&source.text, essence), &tokens, &mut key);
+                if let Some(entry) = self
+                    .structure
+                    .flow
+                    .as_ref()
+                    .and_then(|flow| flow.entry)
+                    .filter(|_| key.is_header)
+                {
+                    // An entry block with no label has a name all the same.
+                    let name = self.look_up(Numbered::local(&entry(essence)), false);
+                    self.names[name as usize].is_declared = true;
+                }
                 let is_annotation = |m: &Mention| {
                     m.is_definition && self.names[m.name as usize].reach == Reach::Annotation
                 };
@@ -118,12 +128,17 @@ impl Side {
         keys
     }
 
+    /// Its tokens would take many times its own memory, to no purpose.
+    fn is_huge_constant(&self, line: &str) -> bool {
+        let is_name = |word: Token| (self.structure.numbered)(line, word.text).is_some();
+        line.len() > 1 << 20 && !self.structure.lexicon.words(line).any(is_name)
+    }
+
     /// Reads the `tokens` of a `line`, which starts at `offset` in the whole one.
     fn read_line(&mut self, line: &str, offset: usize, tokens: &[Token], key: &mut Key) {
         let first_mention = self.mentions.len();
-        let is_label = line.ends_with(':') || line.ends_with(": {");
+        let mut roles = Roles::new(self.structure, line, tokens, key.is_header);
         let (mut family_end, mut others) = (0, 0);
-        let (mut list_end, mut is_result) = (0, false);
         self.skeleton.clear();
         for (index, token) in tokens.iter().enumerate() {
             let is_word = token.kind == TokenKind::Word;
@@ -138,20 +153,16 @@ impl Side {
             };
             self.push_without_number(token.text, numbered.id);
 
-            if index >= list_end {
-                (list_end, is_result) = result_list(tokens, index);
-            }
-            let is_local = numbered.reach == Reach::Function;
-            let is_bound =
-                is_result || is_label && (is_local || index == 0) || key.is_header && is_local;
-            // `let _1: u32` and `scope 1 {` declare a name. A later use can look like them.
-            let is_declared = (is_local || index <= 1)
-                && tokens.get(index + 1).is_some_and(|next| matches!(next.text, ":" | "{"));
-            let name = self.look_up(numbered, is_bound && (self.structure.is_reusable)(token.text));
-            let Name { definition, is_declared: was_declared, .. } = &mut self.names[name as usize];
-            let is_definition = is_bound && definition.is_none();
-            let is_declaration = is_declared && !is_bound && !*was_declared;
-            *was_declared |= is_bound || is_declared;
+            let role = roles.of(index, numbered.reach);
+            let name = self.look_up(
+                numbered,
+                role == Role::Definition && (self.structure.is_reusable)(token.text),
+            );
+            let Name { definition, is_declared, .. } = &mut self.names[name as usize];
+            let is_definition =
+                matches!(role, Role::Definition | Role::Parameter) && definition.is_none();
+            let is_declaration = role == Role::Declaration;
+            *is_declared |= role != Role::Use;
             if is_definition {
                 *definition = Some(Definition::default());
             }
@@ -176,9 +187,8 @@ impl Side {
     /// `%add`, `%add3` and `%add.3` all leave the same mark.
     fn push_without_number(&mut self, word: &str, id: &str) {
         let start = offset_in(word, id);
-        let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
-        let stem = if stem.len() < id.len() { stem.trim_end_matches(['_', '.']) } else { stem };
-        self.skeleton.extend_from_slice(&word.as_bytes()[..start + stem.len()]);
+        self.skeleton.extend_from_slice(&word.as_bytes()[..start]);
+        self.skeleton.extend(id.bytes().filter(|byte| !matches!(byte, b'0'..=b'9' | b'_' | b'.')));
         self.skeleton.push(b'\n');
         self.skeleton.extend_from_slice(&word.as_bytes()[start + id.len()..]);
     }
@@ -199,21 +209,4 @@ impl Side {
         }
         *name
     }
-}
-
-/// From the name at `start`: where its list ends, and whether `=` follows, as in `%a, %b:2 = `.
-fn result_list(tokens: &[Token], start: usize) -> (usize, bool) {
-    // In `iter_args(%a = %b, %c = %d)`, `%b` starts no list.
-    if start > 0 && tokens[start - 1].text == "=" {
-        return (start + 1, false);
-    }
-    let mut end = start + 1;
-    while let [separator, word, ..] = &tokens[end..]
-        && [",", ":"].contains(&separator.text)
-        && word.kind == TokenKind::Word
-    {
-        end += 2;
-    }
-    let next = tokens[end..].iter().map(|token| token.text).take(2).find(|text| *text != ")");
-    (end, next == Some("="))
 }

@@ -1,5 +1,6 @@
 //! A function's control-flow graph: as a picture, for Graphviz, and as a list of blocks.
 
+mod arrows;
 mod layers;
 mod layout;
 mod svg;
@@ -68,7 +69,7 @@ impl<'a> Graph<'a> {
             return Err(Error::Unsuitable(match names.len() {
                 0 => "a graph is of a function, and no function has a body here".into(),
                 _ => format!(
-                    "a graph is of one function; pick one of {} with `function`",
+                    "a graph is of one function; pick one of {} with --function",
                     some_of(&names)
                 ),
             }));

@@ -48,7 +48,12 @@ impl Detector {
     fn weigh(&mut self, line: &str) {
         self.bytes_read += line.len();
         // A leading sign comes from a diff.
-        let line = line.trim_start_matches(['\u{feff}', '+', '-']).trim();
+        let line = line.trim_start_matches('\u{feff}');
+        let line = line
+            .strip_prefix(['+', '-'])
+            .filter(|_| !line.starts_with("--- "))
+            .unwrap_or(line)
+            .trim();
         for (total, definition) in self.totals.iter_mut().zip(REGISTRY) {
             *total += (definition.evidence)(line);
         }

@@ -66,7 +66,7 @@ impl<'a> Listing<'a> {
             if !left_out.is_empty() {
                 let lines = counted(left_out.iter().map(|entry| entry.lines).sum(), "line");
                 let parts = counted(left_out.len(), "more part");
-                let notice = format!("{parts}, of {lines}, left out to keep the notebook quick. Show one with `function` or `lines`.");
+                let notice = format!("{parts}, of {lines}, left out to keep the notebook quick. Show one with --function or --lines.");
                 sheet.fold(&vec![(notice, Some(Look::Note))], false, |sheet| {
                     let names = left_out.iter().map(|entry| entry.caption().into_iter().map(|(text, _)| text).collect());
                     sheet.plain_text(&mut { names });

@@ -47,8 +47,10 @@ pub fn is_pass_banner(line: &str) -> bool {
 pub(super) fn split(log: &str) -> (usize, impl Iterator<Item = Dump<'_>>) {
     let formats = formats();
     let announce = move |(number, (start, line)): (usize, (usize, _))| {
-        let (banner, (language, format)) = banner(&formats, line)?;
+        let (banner, announced) = banner(&formats, line)?;
         let end = start + str::len(line);
+        let (language, format) =
+            formats.iter().find(|(_, format)| (format.claims)(&log[end..])).unwrap_or(announced);
         Some((
             start,
             Dump {

@@ -42,6 +42,8 @@ pub(super) struct Fragment<'a> {
     pub author: Option<usize>,
     /// Whether the last fragment is known to be of this loop.
     pub is_same_loop: bool,
+    /// Whether it was dumped after its pass.
+    pub is_after: bool,
 }
 
 impl Loops {
@@ -77,16 +79,18 @@ impl Loops {
         Some(fragment)
     }
 
-    /// What changed, if anything did. `function` is the last dump of the whole function.
+    /// What changed, if anything did, and whether other passes may have done some of it.
+    /// `function` is the last dump of the whole function.
     pub fn read(
         &mut self,
         function: Option<&Excerpt>,
         fragment: Fragment,
         compare: &dyn Fn(Excerpt, Excerpt) -> Change,
-    ) -> Option<Change> {
-        let Fragment { ir, pass, author, is_same_loop } = fragment;
+    ) -> Option<(Change, bool)> {
+        let Fragment { ir, pass, author, is_same_loop, is_after } = fragment;
         let starts_anew =
             self.first_pass.get_or_insert_with(|| pass.into()) == pass && !is_same_loop;
+        let is_in_doubt = starts_anew && self.author.is_some() && (self.has_changed || !is_after);
         let previous = self.latest.replace(ir.clone());
         self.author = if self.has_changed { self.author } else { author };
         if previous.as_ref().is_some_and(|previous| previous.is_identical(&ir)) {
@@ -115,7 +119,7 @@ impl Loops {
         if !change.stat.is_empty() && author.is_some() {
             (self.author, self.has_changed) = (author, true);
         }
-        Some(change)
+        Some((change, is_in_doubt))
     }
 
     fn remember(&mut self, block: Block) {

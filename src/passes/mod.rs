@@ -4,8 +4,10 @@
 //! so finds the two texts to compare for each pass: that is a [`History`]. It holds ranges of the
 //! log and no diffs, which a [`Report`] computes as its options require.
 
+mod ending;
 mod log;
 mod loops;
+mod marked_up;
 mod report;
 mod tracker;
 
@@ -16,7 +18,7 @@ pub use self::log::is_pass_banner;
 pub(crate) use self::report::Report;
 use crate::{
     Error, Language, Printable, Stat, View,
-    diff::{Comparison, Rules, Section, match_functions},
+    diff::{Comparison, Rules, Section, check_size, match_functions},
     listing::Part,
     view::Code,
 };
@@ -199,6 +201,7 @@ impl History {
         };
         let mut tracker = tracker::Tracker::new(log);
         while let Some(dump) = dumps.next() {
+            check_size(&log[dump.ir.clone()])?;
             tracker.read(&dump, dumps.peek().is_none());
             progress(dump.other.end);
         }
@@ -209,6 +212,7 @@ impl History {
     fn of_pairs(pairs: Vec<(String, View)>) -> Result<Self, Error> {
         let codes =
             pairs.iter().map(|(_, view)| view.code().cloned()).collect::<Result<Vec<_>, _>>()?;
+        codes.iter().try_for_each(|code| check_size(&code.text))?;
         // A text may be too short for its language to be detected.
         let known = codes.iter().map(|code| &code.language).find(|language| !language.is_text());
         let language = known.cloned().unwrap_or(Language::TEXT);

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::{Change, History, Run, Step, Unit};
+use super::{Change, Excerpt, History, Run, Step, Unit};
 use crate::{
     Error, Stat,
     diff::{Comparison, Layout, Rules},
     error::{did_you_mean, near_names, some_of},
     listing::{Listing, pick},
     sheet::{Caption, Look, Sheet, counted},
-    symbols::caption_name,
+    symbols::{caption_name, readable},
     view::Options,
 };
 
@@ -40,17 +40,21 @@ impl<'a> Report<'a> {
             stats: Vec::new(),
         };
         let wanted: Vec<_> = options.passes.passes.iter().map(|name| comparable(name)).collect();
+        let matches = |wanted: &String, index: usize, run: &Run| {
+            wanted.parse().map_or_else(
+                |_| comparable(&run.pass).contains(wanted),
+                |number: usize| number == index,
+            )
+        };
         for (name, wanted) in options.passes.passes.iter().zip(&wanted) {
-            if !history.runs.iter().any(|run| comparable(&run.pass).contains(wanted)) {
-                let known = distinct(history.runs.iter().map(|run| &*run.pass));
-                let hint = did_you_mean(&near_names(name, &known))
-                    .unwrap_or_else(|| format!("there are {}", some_of(&known)));
-                return Err(Error::OutOfRange(format!("no pass matches `{name}`; {hint}")));
+            if !(1..).zip(&history.runs).any(|(index, run)| matches(wanted, index, run)) {
+                return Err(no_such_pass(history, name));
             }
         }
-        let stat = |run: &Run| {
-            let is_named =
-                wanted.is_empty() || wanted.iter().any(|name| comparable(&run.pass).contains(name));
+        let stat = |(index, run): (usize, &Run)| {
+            let is_named = (wanted.is_empty()
+                || wanted.iter().any(|wanted| matches(wanted, index, run)))
+                && report.adds_text(run);
             let is_about =
                 run.functions.is_empty() || run.functions.iter().any(|name| report.is_picked(name));
             let stat: Stat = report
@@ -60,7 +64,7 @@ impl<'a> Report<'a> {
                 .sum();
             (is_named && (is_about || !stat.is_empty())).then_some(stat)
         };
-        report.stats = history.runs.iter().map(stat).collect();
+        report.stats = (1..).zip(&history.runs).map(stat).collect();
         Ok(report)
     }
 
@@ -68,7 +72,11 @@ impl<'a> Report<'a> {
         let step = |(index, run, stat): (usize, &Run, Stat)| Step {
             index,
             pass: run.pass.clone(),
-            unit: run.unit.clone(),
+            unit: if self.options.common.demangle {
+                spell_unit(run, |name| readable(name).into())
+            } else {
+                run.unit.clone()
+            },
             stat,
         };
         self.listed().map(step).collect()
@@ -104,7 +112,7 @@ impl<'a> Report<'a> {
             }
             if left_out > 0 {
                 let diffs = counted(left_out, "diff");
-                sheet.remark(format!("{diffs} left out, since a notebook output holds 2 MB. Narrow the view with `function` or `pass`."), Look::Note);
+                sheet.remark(format!("{diffs} left out, since a notebook output holds 2 MB. Narrow the view with --function or --pass."), Look::Note);
             }
             if let Some(ending) = self.history.ending.as_ref().filter(|_| !sheet.is_html()) {
                 sheet.blank_line();
@@ -138,6 +146,16 @@ impl<'a> Report<'a> {
         let runs = (1..).zip(&self.history.runs).zip(&self.stats);
         runs.filter_map(|((index, run), stat)| Some((index, run, (*stat)?)))
             .filter(|(.., stat)| self.options.passes.all || !stat.is_empty())
+    }
+
+    /// Whether a run leaves more of the text that was asked for than it found.
+    fn adds_text(&self, run: &Run) -> bool {
+        let Some(wanted) = &self.options.passes.adding else { return true };
+        let count = |excerpt: &Excerpt| {
+            excerpt.texts().map(|text| text.matches(wanted).count()).sum::<usize>()
+        };
+        self.changes(run)
+            .any(|change| !change.is_summary && count(&change.new) > count(&change.old))
     }
 
     fn is_picked(&self, function: &str) -> bool {
@@ -177,10 +195,7 @@ impl<'a> Report<'a> {
         let look = if stat.is_empty() { Look::Faint } else { Look::Strong };
         let mut caption = vec![(number, Some(Look::Faint)), (run.pass.clone(), Some(look))];
         if !run.unit.is_empty() {
-            let unit =
-                run.functions.iter().take(4).fold(run.unit.clone(), |unit, name| {
-                    unit.replace(&**name, &caption_name(name))
-                });
+            let unit = spell_unit(run, caption_name);
             caption.extend([
                 (" on ".into(), Some(Look::Faint)),
                 (unit, stat.is_empty().then_some(Look::Faint)),
@@ -270,6 +285,31 @@ fn picked_functions<'a>(
             .filter_map(|(name, is_picked)| is_picked.then_some(name))
             .collect(),
     ))
+}
+
+fn no_such_pass(history: &History, name: &str) -> Error {
+    let known = distinct(history.runs.iter().map(|run| &*run.pass));
+    // A part of a name picks a pass, so a misspelt part should be mended too.
+    let words = known.iter().flat_map(|pass| {
+        let starts = pass.match_indices(char::is_uppercase).map(|(start, _)| &pass[start..]);
+        starts.map(|rest| {
+            &rest[..rest
+                .match_indices(|c: char| !c.is_lowercase())
+                .nth(1)
+                .map_or(rest.len(), |(end, _)| end)]
+        })
+    });
+    let hint = did_you_mean(&near_names(name, known.iter().copied().chain(words)))
+        .unwrap_or_else(|| format!("there are {}", some_of(&known)));
+    Error::OutOfRange(format!("no pass matches `{name}`; {hint}"))
+}
+
+/// What a run ran on, with the names of its first few functions spelt another way.
+fn spell_unit(run: &Run, spell: fn(&str) -> String) -> String {
+    run.functions
+        .iter()
+        .take(8)
+        .fold(run.unit.clone(), |unit, name| unit.replace(&**name, &spell(name)))
 }
 
 /// So that `loop-vectorize` finds `LoopVectorizePass`.

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    Change, Excerpt, Run, Unit,
+    Change, Excerpt, Run, Unit, ending,
     log::Dump,
     loops::{self, Loops},
+    marked_up::{self, is_marked_up},
 };
 use crate::{
     diff::Rules,
     listing::Part,
-    structure::{Event, Function, lines_at},
+    structure::{Event, Function},
     view::Code,
 };
 
@@ -20,6 +21,9 @@ const MODULE: &str = "[module]";
 
 const AFTER_LOOPS: &str =
     "This includes what loop passes did since the last dump of the whole function.";
+
+const AFTER_OTHERS: &str =
+    "This may include what other passes did since this loop was last dumped.";
 
 /// A language's name, a function's, and how many of that name come before it in its dump.
 type Key = (String, Arc<str>, usize);
@@ -35,7 +39,8 @@ pub(super) struct Tracker<'a> {
     latest_function: Option<Arc<str>>,
     /// Whether the log has dumps that show no change. In one that has none, every dump is of a change.
     has_idle_dumps: bool,
-    has_after_dumps: bool,
+    /// How many times a function has changed on its own, which renumbers and adds metadata.
+    lone_changes: usize,
     ending: Option<String>,
 }
 
@@ -51,8 +56,9 @@ struct Module {
     outside: Excerpt,
     members: Vec<Key>,
     running: Option<usize>,
-    /// Whether a function has changed on its own since, which renumbers and adds metadata.
-    is_stale: bool,
+    whole: Excerpt,
+    /// The tracker's count when it was dumped.
+    lone_changes: usize,
 }
 
 /// When a dump was made.
@@ -86,7 +92,7 @@ impl<'a> Tracker<'a> {
             open: Vec::new(),
             latest_function: None,
             has_idle_dumps: false,
-            has_after_dumps: false,
+            lone_changes: 0,
             ending: None,
         }
     }
@@ -102,7 +108,7 @@ impl<'a> Tracker<'a> {
             Event::After | Event::Unchanged | Event::Deleted => Moment::After(self.end(dump)),
         };
         let ir = &self.log[dump.ir.clone()];
-        let mut is_whole = !is_last || ir.is_empty() || ir.ends_with('\n');
+        let mut is_whole = !is_last || ir.is_empty() || ir.ends_with(['\n', '}']);
         match (dump.banner.event, moment) {
             (Event::Deleted, Moment::After(run)) if ir.trim().is_empty() => {
                 self.read_deletion(dump, run)
@@ -119,7 +125,8 @@ impl<'a> Tracker<'a> {
             self.runs.last_mut().into_iter().for_each(|run| run.other.push(dump.other.clone()));
         }
         if is_last {
-            self.ending = self.describe_ending(dump, is_whole);
+            self.ending =
+                self.runs.last().and_then(|run| ending::describe(self.log, dump, run, !is_whole));
         }
     }
 
@@ -140,7 +147,6 @@ impl<'a> Tracker<'a> {
     /// Passes nest, and one that changed nothing may have no dump after it.
     fn end(&mut self, dump: &Dump) -> usize {
         const DEEPEST: usize = 64;
-        self.has_after_dumps = true;
         let depth = self
             .open
             .iter()
@@ -174,8 +180,22 @@ impl<'a> Tracker<'a> {
             parts: parts.iter().map(|part| part.inside(whole)).collect(),
         };
 
+        let outside = excerpt(Part { bytes: 0..text.len(), first_line: 1 }.outside(&functions));
+        let last_module = module.and_then(|name| self.modules.get(name));
+        let pins_annotations = last_module.is_some_and(|old| {
+            old.lone_changes == self.lone_changes && old.outside.is_identical(&outside)
+        });
+        // A module may have no closing line, so its last dump has to say whether more should follow.
+        let stops_short = || {
+            let goes_on = |old: &str| old.trim_end().len() > text.len() && old.starts_with(text);
+            last_module.is_some_and(|old| {
+                old.whole.texts().any(goes_on) || functions.is_empty() && !old.members.is_empty()
+            })
+        };
         let is_cut_off = is_last
-            && (!text.ends_with('\n') || functions.last().is_some_and(|last| !last.is_complete));
+            && (!text.ends_with(['\n', '}'])
+                || functions.last().is_some_and(|last| !last.is_complete)
+                || stops_short());
         if let Moment::Before(Some(run)) | Moment::After(run) = moment {
             self.name_unit(run, module, &functions);
         }
@@ -184,12 +204,18 @@ impl<'a> Tracker<'a> {
             return !is_cut_off;
         }
 
+        let mut totals = HashMap::<&str, usize>::default();
+        functions.iter().for_each(|function| *totals.entry(function.name).or_default() += 1);
         let mut counts = HashMap::<&str, usize>::default();
         let (mut members, mut has_changed) = (Vec::new(), false);
         for (index, function) in functions.iter().enumerate() {
             let count = counts.entry(function.name).and_modify(|count| *count += 1).or_default();
             let key = (language.name().to_owned(), Arc::from(function.name), *count);
+            let is_alone = totals[function.name] == 1;
+            let key =
+                if is_alone { self.namesake(key, &text[function.bytes.clone()]) } else { key };
             let rules = Rules {
+                pins_annotations,
                 is_cut_off: is_cut_off && index + 1 == functions.len(),
                 ..Rules::default()
             };
@@ -200,18 +226,18 @@ impl<'a> Tracker<'a> {
         }
         match module {
             Some(name) => {
-                let outside =
-                    excerpt(Part { bytes: 0..text.len(), first_line: 1 }.outside(&functions));
-                self.read_module(
-                    name,
-                    Module { outside, members, running: None, is_stale: false },
-                    moment,
-                    is_cut_off,
-                );
+                let new = Module {
+                    outside,
+                    members,
+                    running: None,
+                    whole: source.clone(),
+                    lone_changes: self.lone_changes,
+                };
+                self.read_module(name, new, moment, is_cut_off);
             }
             None => {
                 self.has_idle_dumps |= !has_changed && matches!(moment, Moment::After(_));
-                self.modules.values_mut().for_each(|module| module.is_stale |= has_changed);
+                self.lone_changes += usize::from(has_changed);
             }
         }
         !is_cut_off
@@ -285,7 +311,7 @@ impl<'a> Tracker<'a> {
         }
         let rules = Rules {
             is_cut_off,
-            skips_annotations: old.as_ref().is_some_and(|old| old.is_stale),
+            skips_annotations: old.as_ref().is_some_and(|old| old.lone_changes < new.lone_changes),
             ..Rules::default()
         };
         let old_outside = old.map_or_else(|| new.outside.nothing(), |old| old.outside);
@@ -307,14 +333,17 @@ impl<'a> Tracker<'a> {
 
     fn read_fragment(&mut self, dump: &Dump, moment: Moment, new: Excerpt, is_cut_off: bool) {
         let (name, state) = self.owner(dump);
-        let is_same_loop = state.running.is_some() && matches!(moment, Moment::After(_));
+        let is_after = matches!(moment, Moment::After(_));
+        let is_same_loop = state.running.is_some() && is_after;
         let author = moment.author(&mut state.running);
         let rules = Rules { is_headless: true, is_fragment: true, is_cut_off, ..Rules::default() };
-        let fragment = loops::Fragment { ir: new, pass: dump.banner.pass, author, is_same_loop };
+        let fragment =
+            loops::Fragment { ir: new, pass: dump.banner.pass, author, is_same_loop, is_after };
         let change = state.loops.read(state.latest.as_ref(), fragment, &|old, new| {
             Change::new(Unit::Function(name.clone()), old, new, rules)
         });
-        if let (Some(author), Some(change)) = (author, change) {
+        if let (Some(author), Some((change, is_in_doubt))) = (author, change) {
+            self.runs[author].caveat = is_in_doubt.then_some(AFTER_OTHERS);
             self.runs[author].changes.push(change);
         }
     }
@@ -332,72 +361,35 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    /// `-print-changed=diff` gives both states at once, as lines marked `-`, `+` or neither.
     fn read_marked_up(&mut self, dump: &Dump, run: usize) {
-        let ir = &self.log[dump.ir.clone()];
-        let lines: Vec<_> = lines_at(ir).map(|(_, line)| line).collect();
         let run = &mut self.runs[run];
-        for function in lines.split(|line| line.starts_with('*')) {
-            let [old, new] = ['+', '-'].map(|other| {
-                let own = function.iter().filter(|line| !line.starts_with(other));
-                Excerpt::of_text(
-                    own.map(|line| line.strip_prefix([' ', '+', '-']).unwrap_or(line)).collect(),
-                    &dump.language,
-                )
-            });
-            if !old.is_identical(&new) {
-                let name =
-                    run.functions.first().cloned().unwrap_or_else(|| run.unit.as_str().into());
-                run.changes.push(Change::new(
-                    Unit::Function(name),
-                    old,
-                    new,
-                    Rules { is_headless: true, ..Rules::default() },
-                ));
-            }
+        let name = run.functions.first().cloned().unwrap_or_else(|| run.unit.as_str().into());
+        for [old, new] in marked_up::states(&self.log[dump.ir.clone()], &dump.language) {
+            run.changes.push(Change::new(
+                Unit::Function(name.clone()),
+                old,
+                new,
+                Rules { is_headless: true, ..Rules::default() },
+            ));
         }
     }
 
-    fn describe_ending(&self, dump: &Dump, is_whole: bool) -> Option<String> {
-        let run = self.runs.last()?;
-        let pass = if run.unit.is_empty() {
-            run.pass.clone()
-        } else {
-            format!("{} on {}", run.pass, run.unit)
-        };
-        let other = &self.log[dump.other.clone()];
-        let crash_signs = [
-            "Stack dump:",
-            "PLEASE submit a bug report",
-            "LLVM ERROR",
-            "Segmentation fault",
-            "Assertion",
-            "Traceback",
-            "SIGSEGV",
-            "Aborted",
-        ];
-        let line = dump.first_line - 1 + lines_at(&self.log[dump.ir.clone()]).count();
-        let when = if dump.banner.event == Event::Before { "before" } else { "after" };
-        if !is_whole {
-            Some(format!("The log is cut off at line {line}, in the dump {when} {pass}."))
-        } else if crash_signs.iter().any(|sign| other.contains(sign)) {
-            Some(format!(
-                "The log ends in a crash. Its last dump, to line {line}, is the one {when} {pass}."
-            ))
-        } else {
-            (dump.banner.event == Event::Before).then(|| match self.has_after_dumps {
-                true => format!("The log ends at line {line}, with no dump after {pass}."),
-                false => {
-                    format!("The log ends at line {line}, so it does not show what {pass} did.")
-                }
-            })
+    /// Nested modules can each have a function of one name. A dump of one of them is taken for
+    /// the one that it is most like.
+    fn namesake(&self, mut key: Key, text: &str) -> Key {
+        const MOST: usize = 64;
+        let state =
+            |count| self.functions.get(&(key.0.clone(), key.1.clone(), count))?.latest.as_ref();
+        if state(1).is_some() {
+            let lines: HashSet<_> = text.lines().map(str::trim).collect();
+            let strange = |old: &Excerpt| {
+                old.texts().flat_map(str::lines).filter(|line| !lines.contains(line.trim())).count()
+            };
+            key.2 = (0..MOST)
+                .map_while(|count| Some((strange(state(count)?), count)))
+                .min()
+                .map_or(0, |(_, count)| count);
         }
+        key
     }
-}
-
-/// Whether a dump is itself a diff. No IR has a line that starts with a sign.
-fn is_marked_up(ir: &str) -> bool {
-    let mut firsts = lines_at(ir).map(|(_, line)| line.as_bytes()[0]);
-    firsts.all(|first| b" +-*\r\n".contains(&first))
-        && ir.lines().any(|line| line.starts_with(['+', '-', '*']) || line == " ")
 }

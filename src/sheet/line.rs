@@ -106,7 +106,7 @@ impl<'a> Line<'a> {
         self.replace(&tabs.collect::<Vec<_>>());
     }
 
-    /// The text in at least one part, each of at most `columns`. It breaks after a space if it can.
+    /// The text in at least one part, each of at most `columns`. It breaks after a comma, or else a space.
     pub fn wrap(&self, columns: usize) -> Vec<Range<usize>> {
         let (mut parts, mut start, mut used) = (Vec::new(), 0, 0);
         let mut after_space = None;
@@ -117,7 +117,9 @@ impl<'a> Line<'a> {
                 (start, used) = (end, width(&self.text[end..at]));
             }
             used += char_width(c);
-            if c == ' ' && used > columns * 2 / 3 {
+            let follows_comma = self.text[..at].ends_with(',');
+            let has_comma = after_space.is_some_and(|end: usize| self.text[..end].ends_with(", "));
+            if c == ' ' && used > columns / 2 && (follows_comma || !has_comma) {
                 after_space = Some(at + 1);
             }
         }

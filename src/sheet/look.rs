@@ -31,6 +31,8 @@ pub(crate) enum Look {
 const GREEN: RgbColor = RgbColor(0x2e, 0xa0, 0x43);
 const RED: RgbColor = RgbColor(0xf0, 0x48, 0x42);
 const YELLOW: RgbColor = RgbColor(0xf0, 0xbe, 0x1e);
+pub(crate) const GREEN_INK: RgbColor = RgbColor(0x00, 0x91, 0x48);
+pub(crate) const RED_INK: RgbColor = RgbColor(0xe1, 0x45, 0x45);
 pub(crate) const ORANGE: RgbColor = RgbColor(0xc5, 0x63, 0x00);
 /// As legible on white as on JupyterLab's dark grey.
 pub(crate) const GREY: RgbColor = RgbColor(0x77, 0x7c, 0x84);
@@ -73,9 +75,9 @@ impl Look {
         match self {
             Self::AddedLine => Some((GREEN, 0.13)),
             Self::RemovedLine => Some((RED, 0.12)),
-            Self::MarkedLine => Some((YELLOW, 0.2)),
-            Self::AddedToken => Some((GREEN, 0.24)),
-            Self::RemovedToken => Some((RED, 0.22)),
+            Self::MarkedLine => Some((YELLOW, 0.17)),
+            Self::AddedToken => Some((GREEN, 0.21)),
+            Self::RemovedToken => Some((RED, 0.21)),
             _ => None,
         }
     }
@@ -83,8 +85,8 @@ impl Look {
     fn ink(self) -> Style {
         let color = |color: RgbColor| Style::new().fg_color(Some(color.into()));
         match self {
-            Self::Added => color(RgbColor(0x00, 0x91, 0x48)),
-            Self::Removed => color(RgbColor(0xe1, 0x45, 0x45)),
+            Self::Added => color(GREEN_INK),
+            Self::Removed => color(RED_INK),
             Self::Note => color(ORANGE),
             Self::Faint => color(GREY),
             Self::Underlined => Style::new().underline(),
@@ -96,14 +98,15 @@ impl Look {
         let Some((RgbColor(r, g, b), alpha)) = self.tint() else {
             return match self {
                 Self::Underlined => Tag {
-                    open: r#"<u style="background-color:rgba(240,190,30,0.25)">"#.into(),
+                    open: r#"<u style="background-color:rgba(240,190,30,0.16);font-weight:bold">"#
+                        .into(),
                     close: "</u>",
                 },
                 _ => Medium::Html.tag(self.ink()),
             };
         };
         let is_token = matches!(self, Self::AddedToken | Self::RemovedToken);
-        let shape = if is_token { "border-radius:2px" } else { "display:block" };
+        let shape = if is_token { "border-radius:2px;font-weight:bold" } else { "display:block" };
         let open = format!(r#"<span style="{shape};background-color:rgba({r},{g},{b},{alpha})">"#);
         Tag { open, close: "</span>" }
     }

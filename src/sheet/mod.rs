@@ -14,7 +14,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 
 pub(crate) use self::{
     line::{Accent, AccentKind, Line, width},
-    look::{GREY, Look, ORANGE},
+    look::{GREEN_INK, GREY, Look, ORANGE, RED_INK},
     pen::Pen,
     table::{Row, Table},
 };

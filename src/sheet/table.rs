@@ -1,6 +1,6 @@
 //! Rows of lines, with their numbers and signs, in one pane or in two side by side.
 //!
-//! In HTML the numbers have a column of their own. An untrusted notebook drops `user-select`, and
+//! In HTML the numbers of one pane have a column of their own. An untrusted notebook drops `user-select`, and
 //! only a column keeps them out of what is copied.
 
 use super::{Cut, Line, Look, Pen, Sheet, width};
@@ -59,9 +59,9 @@ const TABLE_BYTES: usize = 8 << 20;
 /// A line that does not fit is left out, unless it is longer than this.
 const LONG_LINE: usize = 2000;
 
-/// The markup so far: in HTML, a column of numbers and one of lines for each pane.
+/// The markup so far: in HTML, the numbers and the lines.
 #[derive(Default)]
-struct Columns([String; 4]);
+struct Columns([String; 2]);
 
 impl Columns {
     fn len(&self) -> usize {
@@ -118,8 +118,9 @@ impl<'a> Sheet<'a> {
         loop {
             let before = columns.len();
             match self.is_html() {
-                true => html_rows(&self.pen, table, across, columns),
-                false => terminal_rows(&self.pen, table, across, &mut columns.0[0]),
+                true if table.panes > 1 => html_panes(&self.pen, table, across, &mut columns.0[1]),
+                true => html_row(&self.pen, table, &across[0], columns),
+                false => terminal_rows(&self.pen, table, across, &mut columns.0[1]),
             }
             let size = columns.len() - before;
             if size <= room {
@@ -141,71 +142,82 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn put(&mut self, table: Table, Columns(columns): Columns) {
+    fn put(&mut self, table: Table, Columns([numbers, lines]): Columns) {
         let Some(painter) = self.pen.renderer.painter().filter(|_| self.is_html()) else {
-            self.pending += &columns[0];
+            self.pending += &lines;
             return self.flush_if_large();
         };
         let margins = if self.is_framed { "margin:0;padding:0;font-size:13px" } else { html::BOX };
         let Tag { open, close } = html::pre(&painter.theme, margins);
         let out = &mut self.pending;
-        let lines = |out: &mut String, lines: &str| match lines.contains("display:block") {
-            // Without this, a tint would stop where the first screenful of a long line does.
-            true => out.extend([
-                &open,
-                r#"<span style="display:inline-block;min-width:100%">"#,
+        let (open, lines) = match table.panes {
+            2 => (
+                open.replace("white-space:pre;", "white-space:pre-wrap;word-break:break-all;"),
                 lines,
-                "</span>",
-                close,
-            ]),
-            false => out.extend([&open, lines, close]),
+            ),
+            // Without this, a tint would stop where the first screenful of a long line does.
+            _ if lines.contains("display:block") => (
+                open,
+                format!(r#"<span style="display:inline-block;min-width:100%">{lines}</span>"#),
+            ),
+            _ => (open, lines),
         };
-        if table.numbers == 0 && table.panes == 1 {
-            lines(out, &columns[1]);
+        if numbers.is_empty() {
+            out.extend([&*open, &lines, close]);
             return self.flush_if_large();
         }
         // JupyterLab would centre, stripe and pad a table. A cell with no width lets its lines scroll.
         const CELL: &str = "border:0;vertical-align:top;text-align:left;padding:0";
+        let open_numbers = open
+            .replace(r#"class="irview""#, r#"class="irview-numbers""#)
+            .replace("overflow-x:auto", "overflow:visible");
         *out += r#"<table class="irview" style="width:100%;margin:0;table-layout:auto;border-collapse:collapse"><tr style="background:none">"#;
-        for pane in columns.chunks(2).take(table.panes) {
-            if table.numbers > 0 {
-                let open = open
-                    .replace(r#"class="irview""#, r#"class="irview-numbers""#)
-                    .replace("overflow-x:auto", "overflow:visible");
-                *out += &format!(r#"<td style="{CELL};user-select:none">{open}"#);
-                let start = out.len();
-                *out += &pane[0];
-                self.pen.enclose(out, start, Look::Faint);
-                out.extend([close, "</td>"]);
-            }
-            *out +=
-                &format!(r#"<td style="{CELL} 4px 0 0;width:{}%;max-width:0">"#, 100 / table.panes);
-            lines(out, &pane[1]);
-            *out += "</td>";
-        }
-        *out += "</tr></table>";
+        *out += &format!(r#"<td style="{CELL};user-select:none">{open_numbers}"#);
+        let start = out.len();
+        *out += &numbers;
+        self.pen.enclose(out, start, Look::Faint);
+        *out += &format!(
+            r#"{close}</td><td style="{CELL};width:100%;max-width:0">{open}{lines}{close}</td></tr></table>"#
+        );
         self.flush_if_large();
     }
 }
 
-fn html_rows(pen: &Pen, table: Table, across: &[Row], columns: &mut Columns) {
-    for (row, [numbers, lines]) in across.iter().zip(columns.0.as_chunks_mut().0) {
-        if table.numbers > 0 {
-            numbers.extend([&*gutter(table, row), " \n"]);
-        }
-        let start = lines.len();
-        sign(pen, table, row, lines);
-        pen.line(lines, &row.line, 0..row.line.text.len());
-        if !row.line.is_unended {
-            lines.push('\n');
-        }
-        if let Some(look) = row.look {
-            pen.enclose(lines, start, look);
-        }
+fn html_row(pen: &Pen, table: Table, row: &Row, Columns([numbers, lines]): &mut Columns) {
+    if table.numbers > 0 {
+        numbers.extend([&*gutter(table, row), " \n"]);
+    }
+    let start = lines.len();
+    sign(pen, table, row, lines);
+    pen.line(lines, &row.line, 0..row.line.text.len());
+    if !row.line.is_unended {
+        lines.push('\n');
+    }
+    if let Some(look) = row.look {
+        pen.enclose(lines, start, look);
     }
 }
 
-/// Two panes wrap their lines, since a terminal cannot scroll one of them.
+/// Half a page is too narrow to scroll in, so each row is two boxes whose lines wrap. With no
+/// styles, as on GitHub, they still read from left to right.
+fn html_panes(pen: &Pen, table: Table, across: &[Row], out: &mut String) {
+    for (row, margin) in across.iter().zip(["", ";margin-left:1%"]) {
+        *out += &format!(
+            r#"<span style="display:inline-block;vertical-align:top;width:49.4%{margin}">"#
+        );
+        let start = out.len();
+        pen.words(out, &gutter(table, row), Some(Look::Faint));
+        sign(pen, table, row, out);
+        pen.line(out, &row.line, 0..row.line.text.len());
+        if let Some(look) = row.look {
+            pen.enclose(out, start, look);
+        }
+        *out += "</span>";
+    }
+    out.push('\n');
+}
+
+/// Two panes wrap their lines here too.
 fn terminal_rows(pen: &Pen, table: Table, across: &[Row], out: &mut String) {
     const DIVIDER: &str = " │ ";
     let margin = table.numbers * (table.digits + 1) + usize::from(table.has_signs);

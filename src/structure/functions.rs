@@ -34,7 +34,7 @@ pub(crate) enum Extent {
     Brace,
     /// Where these brackets balance, for text whose indentation cannot be trusted.
     Balanced(&'static Lexicon, [u8; 2]),
-    /// Before a line that is indented no further than the header.
+    /// Before a line that is indented no further than the header, outside `"""` strings.
     Indented,
     /// At a line of this kind, which has no indentation.
     Through(fn(&str) -> bool),
@@ -126,8 +126,12 @@ impl Reading<'_> {
             }
             Extent::Indented => {
                 self.has_body = true;
-                let is_after =
-                    is_dedented && !line.is_empty() && !starts_with_any(line, &["#", ")"]);
+                let is_in_string = self.depth % 2 == 1;
+                self.depth += line.matches("\"\"\"").count() as isize;
+                let is_after = !is_in_string
+                    && is_dedented
+                    && !line.is_empty()
+                    && !starts_with_any(line, &["#", ")"]);
                 return if is_after { Verdict::After } else { Verdict::Inside };
             }
             Extent::Brace if self.has_body => return last_if(is_dedented && line.starts_with('}')),
@@ -144,8 +148,7 @@ impl Reading<'_> {
             }
         }
         // The signature is still going on. An attribute's braces have no space inside them.
-        let has_strayed =
-            is_dedented && !starts_with_any(line, &["(", ")", "{", ".max", ".req", ".min"]);
+        let has_strayed = is_dedented && !starts_with_any(line, &["(", ")", "{", "."]);
         if has_strayed || line.ends_with(';') || line.is_empty() {
             return Verdict::Declaration;
         }

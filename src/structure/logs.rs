@@ -5,6 +5,8 @@ use super::lines_at;
 pub(crate) struct LogFormat {
     /// Reads the line that announces a dump.
     pub banner: fn(&str) -> Option<Banner<'_>>,
+    /// Whether a dump is in this language, although another's banner announced it.
+    pub claims: fn(&str) -> bool,
     /// How much of the text after a banner is IR. Warnings or a crash report may follow it.
     pub length: fn(&str) -> usize,
     /// If a dump is of a whole module, the module's name.

@@ -7,6 +7,7 @@
 mod blocks;
 mod functions;
 mod logs;
+mod names;
 mod tokens;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ pub(crate) use self::{
     blocks::{Edge, Flow},
     functions::{Extent, Function, Functions, indentation, lines_at},
     logs::{Banner, Event, LogFormat, length_while},
+    names::{Numbered, Reach, Role, Roles},
     tokens::{Lexicon, Token, TokenKind},
 };
 
@@ -26,6 +28,8 @@ pub(crate) struct Structure {
     pub flow: Option<Flow>,
     /// The numbered name in a word, which is a slice of the line.
     pub numbered: for<'a> fn(line: &str, word: &'a str) -> Option<Numbered<'a>>,
+    /// The role of such a word, where it is not what [`Roles`] would take it for.
+    pub role: fn(line: &str, word: &str) -> Option<Role>,
     /// Whether a name may be defined anew, as in two of MLIR's sibling regions.
     pub is_reusable: fn(word: &str) -> bool,
     /// A line without what the compiler derives from other lines, such as `; preds = %1`.
@@ -47,6 +51,7 @@ impl Structure {
         functions: |_| Vec::new(),
         flow: None,
         numbered: |_, _| None,
+        role: |_, _| None,
         is_reusable: |_| false,
         essence: |line| line,
         debug: |_, _| {},
@@ -61,37 +66,6 @@ impl Structure {
     /// `text`, which is one line, as a comment.
     pub fn comment(&self, text: &str) -> String {
         format!("{} {text}", self.lexicon.comment.trim_end()).trim_start().into()
-    }
-}
-
-/// A name whose number the compiler chose, and may choose differently next time.
-#[derive(Clone, Copy)]
-pub(crate) struct Numbered<'a> {
-    /// The part of the word that all mentions share: `5` for both `%5` and the label `5:`.
-    pub id: &'a str,
-    pub reach: Reach,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reach {
-    Function,
-    Module,
-    /// The module's too, but only a reference to an annotation, as `!12` is. Dumps of a function
-    /// leave out its definition, and number it afresh.
-    Annotation,
-}
-
-impl<'a> Numbered<'a> {
-    pub fn local(id: &'a str) -> Self {
-        Self { id, reach: Reach::Function }
-    }
-
-    pub fn global(id: &'a str) -> Self {
-        Self { id, reach: Reach::Module }
-    }
-
-    pub fn annotation(id: &'a str) -> Self {
-        Self { id, reach: Reach::Annotation }
     }
 }
 

@@ -40,6 +40,8 @@ impl Lexicon {
             continues_word[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
             byte += 1;
         }
+        // This starts a no-break space, as text from a web page has.
+        continues_word[0xc2] = false;
         let mut extras = in_words.as_bytes();
         while let [extra, rest @ ..] = extras {
             continues_word[*extra as usize] = true;
@@ -57,6 +59,7 @@ impl Lexicon {
             end = start + length;
             Some(Token { text: &line[start..end], start, kind })
         })
+        .filter(|token| token.text != "\u{a0}")
     }
 
     /// The words of a line, outside its strings and its comment.
@@ -101,6 +104,7 @@ impl Lexicon {
             _ if comment.first() == text.first() && text.starts_with(comment) => {
                 (TokenKind::Comment, text.len())
             }
+            [0xc2, ..] => (TokenKind::Punctuation, 2),
             [b'"', ..] => (TokenKind::String, string_length(text)),
             [b'%' | b'@' | b'$', b'"', ..] => (TokenKind::Word, 1 + string_length(&text[1..])),
             [b'%' | b'@' | b'$' | b'!' | b'#' | b'^', ..] => (TokenKind::Word, word(1)),

@@ -117,9 +117,12 @@ impl DiffOptions {
 options! {
     /// The options of a view of passes.
     PassOptions as passes, "Passes" {
-        /// Only passes whose name has this in it. May be repeated
+        /// Only passes whose name has this in it, or the one with this index. May be repeated
         #[arg(short, long = "pass", value_name = "NAME")]
         passes: Vec<String>,
+        /// Only passes that add this text, such as '<4 x i32>'
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        adding: Option<String>,
         /// Also list the passes that changed nothing
         #[arg(long)]
         all: bool,
@@ -231,9 +234,14 @@ impl View {
         self.with(|options| options.diff.width = Some(columns))
     }
 
-    /// Shows only the passes whose name has this in it, in any case. Call it again to add another.
+    /// Shows only the passes whose name has this in it, or the one with this index. Call it again to add another.
     pub fn pass(self, name: impl Display) -> Self {
         self.with(|options| options.passes.passes.push(name.to_string()))
+    }
+
+    /// Shows only the passes that add this text, such as `<4 x i32>`.
+    pub fn adding(self, text: impl Display) -> Self {
+        self.with(|options| options.passes.adding = Some(text.to_string()))
     }
 
     /// Also lists the passes that changed nothing.

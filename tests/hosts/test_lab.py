@@ -219,9 +219,9 @@ def test_views_work_untrusted(lab, browser, scheme):
     copied = page.evaluate("getSelection().toString()")
     assert copied.strip() == LOOP.replace("1\n  %4", "1\n; ^^ $a$ step\n  %4").strip()
 
-    changed = diff.locator("table", has_text="nsw")
-    left, right = (pre.bounding_box() for pre in changed.locator("pre.irview").all())
-    assert left["y"] == right["y"] and abs(left["width"] - right["width"]) < 40
+    changed = diff.locator("pre", has_text="nsw")
+    left, right = (box.bounding_box() for box in changed.locator("xpath=./span").all()[3:5])
+    assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
     tints = "spans => spans.map(span => getComputedStyle(span).backgroundColor)"
     assert len(set(changed.locator("span").evaluate_all(tints))) == 5
     page.close()

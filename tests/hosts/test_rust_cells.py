@@ -2,8 +2,9 @@
 
 import json
 
+import nbformat
 import pytest
-from support import DEP, PROTOCOL, Kernel
+from support import DEP, PROTOCOL, Kernel, irview
 
 
 @pytest.fixture(scope="module")
@@ -105,3 +106,11 @@ def test_input_prompts(kernel):
         line
     """
     assert kernel.run(code, allow_stdin=True, stdin_hook=answer).text == '"NAME\\n"'
+
+
+def test_a_view_that_displays_its_error_fails_a_run(tmp_path):
+    cells = [DEP, 'irview::cprint(irview::code("llvm", "").function("f"));']
+    cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "n.ipynb")
+    outcome = irview("run", tmp_path / "n.ipynb")
+    assert outcome.returncode == 2 and "no function matches `f`" in outcome.stderr

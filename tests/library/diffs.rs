@@ -210,3 +210,63 @@ fn a_side_that_cannot_be_shown_is_the_error() {
     );
     assert!(diff(diff("a", "b"), "c").check().is_err() && code("llvm", "a").stat().is_err());
 }
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    assert_eq!(stat("llvm", "ret i32 0 ; ©", "ret\u{a0}i32 0 ; ©"), "+0 -0");
+}
+
+#[test]
+fn too_many_lines_are_refused() {
+    let [most, more] = [5_000_000, 5_000_001].map(|lines| code("text", "\n".repeat(lines)));
+    assert!(diff(&most, &most).exact().check().is_ok());
+    assert!(diff(most, more).check().unwrap_err().to_string().contains("5,000,000 lines"));
+}
+
+#[test]
+fn what_only_looks_like_a_definition_hides_nothing() {
+    let cases = [
+        ("llvm", "define void @f(ptr byval(%T1) %p, { %T1, i8 } %q) {\n}", "%T1", "%T2"),
+        ("mlir", "%0 = arith.subi %arg0, %arg1 : i32", "%arg1", "%arg2"),
+        ("mlir", "func.func @f(%0: i1, %1: i1) { return %0 }", "return %0", "return %1"),
+        ("mlir", "%0 = a.b\n%1 = a.b\nc.d %0 : i32, x = 3", "c.d %0", "c.d %1"),
+        ("sil", "strong_release %1 : $C", "%1", "%2"),
+    ];
+    for (language, old, from, to) in cases {
+        assert_eq!(stat(language, old, &old.replace(from, to)), "+1 -1", "{old}");
+    }
+    let types = |[a, b]: [u8; 2]| {
+        format!("%T{a} = type {{ i8 }}\n%T{b} = type {{ i64 }}\ndefine void @f(%T1 %x) {{\n}}")
+    };
+    assert_eq!(stat("llvm", &types([1, 2]), &types([2, 1])), "+2 -2");
+}
+
+#[test]
+fn numbers_anywhere_in_a_name_may_change() {
+    let cases = [
+        ("asm", "f:\n\tjmp .LBB0_1\n.LBB0_1: # =>Loop\n\tret\n", "BB0", "BB1"),
+        ("llvm", "%add3.i = add i8 1, 1\nret i8 %add3.i", "add3", "add4"),
+        ("mlir", "%c0 = arith.constant 0\nreturn %c0", "%c0", "%c0_1"),
+        ("mlir", "scf.forall (%arg0) in (4) {\n  a.b %arg0\n}", "%arg0", "%arg1"),
+        ("sil", "sil_scope 1 { }\nreturn %0, scope 1", "scope 1", "scope 2"),
+    ];
+    for (language, old, from, to) in cases {
+        assert_eq!(stat(language, old, &old.replace(from, to)), "+0 -0", "{old}");
+    }
+    let function = |header, entry| {
+        format!("define i8 @f({header}) {{\n  br label %a\na:\n  %x = phi i8 [ 0, %{entry} ]\n}}")
+    };
+    assert_eq!(stat("llvm", &function("", 0), &function("i8 %0", 1)), "+1 -1");
+}
+
+#[test]
+fn a_picked_function_brings_the_definitions_that_it_uses() {
+    let module = |text: &str| {
+        format!(
+            "@.str = constant c\"{text}\"\n@other = constant c\"{text}\"\ndefine ptr @f() {{\n  ret ptr @.str\n}}"
+        )
+    };
+    let view =
+        compare("llvm", &module("a"), &module("b").replace("@.str", "@.str.1")).function("f");
+    assert_eq!(changes(&view), ["-@.str = constant c\"a\"", "+@.str.1 = constant c\"b\""]);
+}

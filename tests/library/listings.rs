@@ -105,6 +105,7 @@ fn each_language_finds_its_functions() {
             "class M:\n    @T.prim_func\n    def f():\n        a\n\n    @R.function\n    def g(): ...\n",
             "2:4  3 lines  f\n6:7  2 lines  g\n",
         ),
+        ("python", "def f():\n    \"\"\"\nx\n\"\"\"\ny\n", "1:4  4 lines  f\n"),
         (
             "llvm-mir",
             "# Machine code for function f: IsSSA\nbb.0:\n# End machine code for function f.\n",

@@ -168,3 +168,53 @@ fn a_notebook_lists_every_pass_even_if_it_cannot_hold_every_diff() {
         !bundle.is_cut && bundle.html.contains("Pass199") && bundle.html.contains("diffs left out")
     );
 }
+
+#[test]
+fn passes_are_picked_by_index_and_by_what_they_add() {
+    assert_eq!(list(&passes(log()).pass(2)), ["2 DCEPass f +0 -1"]);
+    assert_eq!(list(&passes(log()).adding("RET")), ["6 Instruction Selection (isel) f +3 -0"]);
+    let mangled = passes(after("A", "_Z1fv", &function("_Z1fv", ""))).demangle();
+    assert_eq!(list(&mangled), ["1 A f() +3 -0"]);
+}
+
+#[test]
+fn modules_are_compared_whole() {
+    let module = |group| {
+        format!(
+            "; ModuleID = 'm'\n{}attributes #0 = {{ cold }}\nattributes #1 = {{ hot }}\n",
+            function("f", &format!("  call void @g() #{group}\n"))
+        )
+    };
+    let first = after("A", "[module]", &module(0));
+    assert_eq!(
+        list(&passes(first.clone() + &after("B", "[module]", &module(1))))[1..],
+        ["2 B [module] +1 -1"]
+    );
+    for cut in [after("B", "[module]", "; ModuleID = 'm'\n"), "; *** IR Dump Aft".into()] {
+        let view = passes(first.clone() + &cut);
+        assert!(list(&view).len() == 1 && view.to_string().contains("is cut off"), "{view}");
+    }
+}
+
+#[test]
+fn machine_code_is_known_by_its_dump_and_not_its_banner() {
+    let dump = |pass, body| {
+        format!(
+            "*** IR Dump After {pass} on f ***\n# Machine code for function f: X\n{body}# End machine code for function f.\n"
+        )
+    };
+    assert_eq!(list(&passes(dump("A (a)", "  NOP\n") + &dump("B (b)", "")))[1], "2 B (b) f +0 -1");
+    assert_eq!(irview::Language::detect("--- |\n  ; ModuleID = 'a'\n").name(), "llvm-mir");
+}
+
+#[test]
+fn nested_modules_are_told_apart() {
+    let inner = |body| format!("module {{\n  func.func @f() {{\n    {body}\n  }}\n}}\n");
+    let outer = format!("module {{\n  {}  {}}}\n", inner("a.b"), inner("c.d"));
+    let dump = |ir: &str| format!("// -----// IR Dump After CSE //----- //\n{ir}");
+    let view = passes(
+        [dump(&outer), dump("func.func @f() {\n  c.d\n}\n"), dump(&inner("a.b")), dump(&outer)]
+            .concat(),
+    );
+    assert!(view.steps().unwrap().iter().all(|step| step.stat.removed == 0), "{view}");
+}

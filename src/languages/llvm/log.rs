@@ -4,14 +4,20 @@ use super::structure::label;
 use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
-    banner: |line| banner(line.strip_prefix("; ").unwrap_or(line)),
-    length: |text| length_while(text, belongs),
+    banner,
+    claims: |_| false,
+    // `-print-pass-numbers` writes its lines with a space before them.
+    length: |text| {
+        length_while(text, belongs)
+            .min(text.find("\n Running pass ").map_or(usize::MAX, |end| end + 1))
+    },
     module: |text| text.trim_start().strip_prefix("; ModuleID = ")?.lines().next(),
     normalise: |_| None,
 };
 
 /// `*** IR Dump After SROAPass on main ***`. The code generator's passes name no unit.
-pub(in crate::languages) fn banner(line: &str) -> Option<Banner<'_>> {
+fn banner(line: &str) -> Option<Banner<'_>> {
+    let line = line.strip_prefix([';', '#']).map_or(line, str::trim_start);
     let (text, scope) = line.strip_prefix("*** IR ")?.rsplit_once(" ***")?;
     let openings = [
         ("Dump After ", Event::After),
@@ -43,6 +49,9 @@ pub(in crate::languages) fn banner(line: &str) -> Option<Banner<'_>> {
 }
 
 fn belongs(line: &str) -> bool {
+    if line.starts_with("; ***") {
+        return false;
+    }
     let keywords = [
         "define ",
         "declare ",

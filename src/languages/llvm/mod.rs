@@ -1,6 +1,6 @@
 //! LLVM IR, with typed or opaque pointers.
 
-pub(super) mod log;
+mod log;
 mod structure;
 
 use super::{C_COMMENT, Definition, detect::*, syntax};

@@ -5,6 +5,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     functions: |text| Functions { header, leads, extent: Extent::Brace }.find(text),
     flow: Some(Flow { label, edges, entry: Some(entry), has_regions: false }),
     numbered,
+    role,
     essence: |line| LEXICON.without_comment(line, &["preds = ", "No predecessors"]),
     debug,
     log: Some(super::log::FORMAT),
@@ -63,20 +64,28 @@ fn edges(line: &str) -> Vec<Edge<'_>> {
 
 fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     match word.as_bytes() {
-        // A type's name is not a value's, and `%struct.a.1` is another type than `%struct.a`.
-        [b'%', b's' | b'c' | b'u', ..]
-            if starts_with_any(word, &["%struct.", "%class.", "%union."]) =>
-        {
-            None
-        }
         [b'%', ..] => Some(Numbered::local(&word[1..])),
         [b'!' | b'#', b'0'..=b'9', ..] => Some(Numbered::annotation(word)),
         [b'@' | b'^', b'0'..=b'9', ..] => Some(Numbered::global(word)),
         [b'@', b'.', ..] if word.starts_with("@.str") => Some(Numbered::global(word)),
         [b'@' | b'!' | b'$', ..] => None,
-        _ if offset_in(line, word) == 0 && line[word.len()..].starts_with(':') => Some(Numbered::local(word)),
+        _ if offset_in(line, word) == 0 && line[word.len()..].starts_with(':') => {
+            Some(Numbered::local(word))
+        }
         _ => None,
     }
+}
+
+/// A type looks like a value: `%T = type {…}`, and `define void @f(ptr byval(%T) %p)`.
+fn role(line: &str, word: &str) -> Option<Role> {
+    let (before, after) = around(line, word);
+    let is_parameter = || {
+        after.starts_with([',', ')'])
+            && before.ends_with(' ')
+            && !["{ ", ", ", " x "].iter().any(|end| before.ends_with(end))
+    };
+    let is_type = after.starts_with(" = type ") || line.starts_with("define ") && !is_parameter();
+    is_type.then_some(Role::Use)
 }
 
 fn debug(line: &str, found: &mut DebugInfo) {

@@ -1,4 +1,4 @@
-use crate::{languages::llvm, structure::*};
+use crate::structure::*;
 
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
@@ -10,9 +10,12 @@ pub(super) static STRUCTURE: Structure = Structure {
     essence: |line| LEXICON.without_comment(without_slot(line), &["predecessors:", "%bb."]),
     debug,
     log: Some(LogFormat {
-        banner: |line| llvm::log::banner(line.strip_prefix("# ")?),
+        // The banners are LLVM IR's. With `-print-changed=diff`, each line has a mark before it.
+        banner: |_| None,
+        claims: |text| text.trim_start_matches([' ', '+', '-']).starts_with("# Machine code"),
         length: |text| {
-            let end = lines_at(text).find(|(_, line)| line.starts_with(END));
+            let end = lines_at(text)
+                .find(|(_, line)| line.trim_start_matches([' ', '+', '-']).starts_with(END));
             end.map_or(text.len(), |(start, line)| start + line.len())
         },
         module: |_| None,

@@ -5,6 +5,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     functions: |text| Functions { header, leads: |_| false, extent: Extent::Brace }.find(text),
     flow: Some(Flow { label, edges, entry: None, has_regions: false }),
     numbered,
+    role,
     debug,
     ..Structure::FREE_FORM
 };
@@ -40,12 +41,23 @@ fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     // `_0` is always the result.
     let is_local = is_numbered(word, "_") && word != "_0"
         || is_numbered(word, "bb")
-        || is_numbered(word, "") && around(line, word).0.trim_start() == "scope ";
+        || is_numbered(word, "") && around(line, word).0.ends_with(" scope ");
     if is_local {
         Some(Numbered::local(word))
     } else {
         is_numbered(word, "alloc").then(|| Numbered::global(word))
     }
+}
+
+fn role(line: &str, word: &str) -> Option<Role> {
+    let before = around(line, word).0;
+    if before.is_empty() && word.starts_with("alloc") {
+        return Some(Role::Definition);
+    }
+    [" let ", " let mut ", " scope "]
+        .iter()
+        .any(|keyword| before.ends_with(keyword))
+        .then_some(Role::Declaration)
 }
 
 fn debug(line: &str, found: &mut DebugInfo) {

@@ -7,11 +7,9 @@ use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
     banner,
+    claims: |_| false,
     length: |text| length_while(text, belongs),
-    module: |text| {
-        let operation = text.lines().find(|line| !line.is_empty() && alias(line).is_none())?;
-        starts_with_any(operation, &["module ", "\"builtin.module\""]).then_some("")
-    },
+    module,
     normalise: inline_aliases,
 };
 
@@ -26,8 +24,24 @@ fn banner(line: &str) -> Option<Banner<'_>> {
         None => (text.strip_prefix("After ")?, Event::After),
     };
     let (pass, scope) = text.split_once(" ('").unwrap_or((text, ""));
+    let pass = pass.trim_end_matches(" Failed");
     let unit = scope.split_once(": @").and_then(|(_, name)| name.strip_suffix(')'));
     Some(Banner { event, pass, unit, owner: None })
+}
+
+/// Modules can nest, and most have no name. One that holds others is at least told from those.
+fn module(text: &str) -> Option<&str> {
+    let is_module = |line: &str| starts_with_any(line, &["module ", "\"builtin.module\""]);
+    let mut lines = text.lines().filter(|line| !line.is_empty() && alias(line).is_none());
+    let name = lines
+        .next()
+        .filter(|first| is_module(first))?
+        .split(' ')
+        .nth(1)
+        .filter(|word| word.starts_with('@'));
+    Some(name.unwrap_or_else(|| {
+        if lines.any(|line| is_module(line.trim_start())) { "outer" } else { "" }
+    }))
 }
 
 fn belongs(line: &str) -> bool {

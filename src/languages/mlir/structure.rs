@@ -8,6 +8,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     },
     flow: Some(Flow { label, edges, entry: Some(|_| "^bb0".into()), has_regions: true }),
     numbered,
+    role,
     is_reusable: |word| word.starts_with('%'),
     essence,
     debug,
@@ -64,6 +65,13 @@ fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {
         b'#' if stem.len() > 1 && !word.contains('.') => Some(Numbered::global(word)),
         _ => None,
     }
+}
+
+/// `scf.forall (%i, %j) in (…)` and `gpu.launch blocks(%x, %y) in (…)` define their variables.
+fn role(line: &str, word: &str) -> Option<Role> {
+    let after = around(line, word).1;
+    let end = after.bytes().take(200).position(|byte| b"():=".contains(&byte))?;
+    after[end..].starts_with(") in (").then_some(Role::Definition)
 }
 
 fn essence(line: &str) -> &str {

@@ -5,6 +5,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     functions: |text| Functions { header, leads, extent: Extent::Brace }.find(text),
     flow: Some(Flow { label, edges, entry: None, has_regions: false }),
     numbered,
+    role: |line, word| (around(line, word).0 == "sil_scope ").then_some(Role::Definition),
     essence: |line| LEXICON.without_comment(line, &["user", "id:", "Preds:", "%"]),
     debug,
     ..Structure::FREE_FORM
@@ -38,7 +39,7 @@ fn edges(line: &str) -> Vec<Edge<'_>> {
         _ if opcode.ends_with("_br") => &["success", "failure"],
         _ => &[],
     };
-    let (mut edges, mut case) = (Vec::new(), None);
+    let (mut edges, mut case, mut outcomes) = (Vec::new(), None, outcomes.iter().copied());
     for (at, token) in tokens.iter().enumerate().skip(1) {
         let before = tokens[at - 1];
         let is_named = ["normal", "error", "resume", "unwind", "default"].contains(&before.text);
@@ -59,9 +60,7 @@ fn edges(line: &str) -> Vec<Edge<'_>> {
                     .next()
                     .and_then(|path| path.trim().rsplit('.').next()),
                 None if is_named => Some(before.text),
-                None if before.text == "," => outcomes
-                    .get(edges.iter().filter(|edge: &&Edge| !edge.label.is_empty()).count())
-                    .copied(),
+                None if before.text == "," => outcomes.next(),
                 None => None,
             };
             edges.push(Edge::new(token.text, label.unwrap_or_default()));
@@ -74,7 +73,9 @@ fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     if is_numbered(word, "%") || is_numbered(word, "bb") {
         return Some(Numbered::local(word));
     }
-    let is_scope = || ["scope ", "parent ", "inlined_at "].iter().any(|key| around(line, word).0.ends_with(key));
+    let is_scope = || {
+        ["scope ", "parent ", "inlined_at "].iter().any(|key| around(line, word).0.ends_with(key))
+    };
     (is_numbered(word, "") && is_scope()).then(|| Numbered::annotation(word))
 }
 

@@ -8,6 +8,7 @@ pub(in crate::languages) static STRUCTURE: Structure = Structure {
     },
     log: Some(LogFormat {
         banner,
+        claims: |_| false,
         length: |text| length_while(text, belongs),
         module: |_| Some(""),
         normalise: |_| None,
