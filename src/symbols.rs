@@ -30,9 +30,12 @@ pub(crate) fn readable(symbol: &str) -> Cow<'_, str> {
 
 /// The readable name, cut to fit a heading. Template instances have names of kilobytes.
 pub(crate) fn caption_name(symbol: &str) -> String {
-    const LONGEST: usize = 120;
-    let name =
-        demangle(symbol).filter(|name| name.len() <= LONGEST).or_else(|| demangle_path(symbol));
+    const LONGEST: usize = 100;
+    let fits = |name: &String| name.len() <= LONGEST;
+    let path = || {
+        demangle_path(symbol).map(|path| if fits(&path) { path } else { without_generics(&path) })
+    };
+    let name = demangle(symbol).filter(fits).or_else(path);
     let name = name.as_deref().unwrap_or(symbol);
     if name.len() <= LONGEST {
         return name.into();
@@ -41,6 +44,24 @@ pub(crate) fn caption_name(symbol: &str) -> String {
     let (head, tail) =
         (name.floor_char_boundary(LONGEST / 2), name.ceil_char_boundary(name.len() - LONGEST / 2));
     format!("{}…{}", &name[..head], &name[tail..])
+}
+
+/// `vector<…>::size`. The brackets of `operator<` and of `<T as Trait>` are not those of generics.
+fn without_generics(path: &str) -> String {
+    let (mut short, mut depth) = (String::new(), 0);
+    for c in path.chars() {
+        let follows_name = short.ends_with(char::is_alphanumeric) && !short.ends_with("operator");
+        match c {
+            '<' if depth > 0 => depth += 1,
+            '<' if follows_name => {
+                short += "<…>";
+                depth = 1;
+            }
+            '>' if depth > 0 => depth -= 1,
+            _ => short.extend((depth == 0).then_some(c)),
+        }
+    }
+    short
 }
 
 fn spell(symbol: &str, options: DemangleOptions) -> Option<String> {

@@ -97,18 +97,19 @@ impl Destination {
                 irview::code("text", format_args!("==> {name} <==\n"))
                     .write(Format::Monochrome, out)?;
             }
-            let shown = show(format, out);
+            let shown = match show(format, out) {
+                Err(error) if matches!(error, Error::Write(_)) || self.file().is_some() => {
+                    return Err(error.into());
+                }
+                shown => shown,
+            };
             // A pipe gets the last text exactly as it is.
             if is_for_reading || format == Format::Html || index + 1 < results.len() {
                 out.end_line()?;
             }
-            match shown {
-                Err(error) if matches!(error, Error::Write(_)) || self.file().is_some() => {
-                    return Err(error.into());
-                }
-                // Like `cat`, go on to the other files.
-                Err(error) => status = report(&error.into()),
-                Ok(()) => {}
+            // Like `cat`, go on to the other files.
+            if let Err(error) = shown {
+                status = report(&error.into());
             }
         }
         out.write_all(page_end.as_bytes())?;

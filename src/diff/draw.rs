@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Compared, Comparison, NEW, OLD, emphasis::edits, sequences::gaps};
 use crate::{
     sheet::{Line, Look, Row, Sheet, Table, counted},
+    structure::{indentation, offset_in},
     symbols::{Symbols, caption_name},
     view::Options,
 };
@@ -186,6 +187,13 @@ impl<'a> Comparison<'a> {
                 [(Look::RemovedLine, Look::RemovedToken), (Look::AddedLine, Look::AddedToken)]
                     [side];
             entry.emphasis[side].iter().for_each(|range| line.accent(range.clone(), token));
+            if layout.is_side_by_side && !self.is_exact {
+                // Compilers push their own comments far to the right, where a pane has no room.
+                let essence = (self.language.structure().essence)(&line.text);
+                let end = offset_in(&line.text, essence) + essence.len();
+                let padding = end..end + indentation(&line.text[end..]);
+                line.replace(&[(padding.clone(), "  ")][..usize::from(padding.len() > 2)]);
+            }
             let is_unended =
                 std::mem::take(&mut line.is_unended) && self.is_exact && entry.is_change;
             let numbers = match (layout.is_side_by_side, entry.is_change) {

@@ -41,7 +41,8 @@ impl<'a> Listing<'a> {
         }
         let entries = self.entries(reader);
         let functions = entries.iter().filter(|entry| entry.name.is_some()).count();
-        let lines = entries.iter().map(|entry| entry.lines).sum();
+        let lines =
+            self.parts.iter().map(|part| part.last_line(self.code) + 1 - part.first_line).sum();
         if functions < 2 || lines <= LONGEST_UNFOLDED {
             return false;
         }

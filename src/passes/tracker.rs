@@ -206,6 +206,11 @@ impl<'a> Tracker<'a> {
 
         let mut totals = HashMap::<&str, usize>::default();
         functions.iter().for_each(|function| *totals.entry(function.name).or_default() += 1);
+        let is_known = |function: &Function| {
+            self.functions.contains_key(&(language.name().into(), function.name.into(), 0))
+        };
+        let is_nested =
+            !self.modules.is_empty() && !functions.is_empty() && functions.iter().all(is_known);
         let mut counts = HashMap::<&str, usize>::default();
         let (mut members, mut has_changed) = (Vec::new(), false);
         for (index, function) in functions.iter().enumerate() {
@@ -233,7 +238,7 @@ impl<'a> Tracker<'a> {
                     whole: source.clone(),
                     lone_changes: self.lone_changes,
                 };
-                self.read_module(name, new, moment, is_cut_off);
+                self.read_module(name, new, moment, is_cut_off, is_nested);
             }
             None => {
                 self.has_idle_dumps |= !has_changed && matches!(moment, Moment::After(_));
@@ -290,7 +295,14 @@ impl<'a> Tracker<'a> {
         true
     }
 
-    fn read_module(&mut self, name: &str, mut new: Module, moment: Moment, is_cut_off: bool) {
+    fn read_module(
+        &mut self,
+        name: &str,
+        mut new: Module,
+        moment: Moment,
+        is_cut_off: bool,
+        is_nested: bool,
+    ) {
         let old = self.modules.remove(name);
         new.running = old.as_ref().and_then(|old| old.running);
         let mut changes = Vec::new();
@@ -314,7 +326,9 @@ impl<'a> Tracker<'a> {
             skips_annotations: old.as_ref().is_some_and(|old| old.lone_changes < new.lone_changes),
             ..Rules::default()
         };
-        let old_outside = old.map_or_else(|| new.outside.nothing(), |old| old.outside);
+        // A module whose functions have been seen was itself seen, inside another.
+        let unseen = if is_nested { new.outside.clone() } else { new.outside.nothing() };
+        let old_outside = old.map_or(unseen, |old| old.outside);
         if !old_outside.is_identical(&new.outside) {
             changes.push(Change::new(Unit::Outside, old_outside, new.outside.clone(), rules));
         }

@@ -152,7 +152,10 @@ impl<'a> Sheet<'a> {
         let out = &mut self.pending;
         let (open, lines) = match table.panes {
             2 => (
-                open.replace("white-space:pre;", "white-space:pre-wrap;word-break:break-all;"),
+                open.replace(
+                    "white-space:pre;",
+                    "white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere;",
+                ),
                 lines,
             ),
             // Without this, a tint would stop where the first screenful of a long line does.

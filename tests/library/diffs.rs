@@ -244,7 +244,7 @@ fn what_only_looks_like_a_definition_hides_nothing() {
 #[test]
 fn numbers_anywhere_in_a_name_may_change() {
     let cases = [
-        ("asm", "f:\n\tjmp .LBB0_1\n.LBB0_1: # =>Loop\n\tret\n", "BB0", "BB1"),
+        ("asm", "f:\n\tjmp .LBB0_1\n.LBB0_1: // Parent Loop BB0_0\n\tret\n", "BB0", "BB1"),
         ("llvm", "%add3.i = add i8 1, 1\nret i8 %add3.i", "add3", "add4"),
         ("mlir", "%c0 = arith.constant 0\nreturn %c0", "%c0", "%c0_1"),
         ("mlir", "scf.forall (%arg0) in (4) {\n  a.b %arg0\n}", "%arg0", "%arg1"),

@@ -212,6 +212,13 @@ fn titles_and_notes_stay_text() {
     }
 }
 
+#[test]
+fn a_heading_leaves_out_long_template_arguments() {
+    let argument = "A".repeat(120);
+    let ir = format!("define void @_ZN3BoxI120{argument}EltEv() {{\n}}");
+    assert!(code("llvm", ir).cfg().to_string().starts_with("Box<…>::operator<: 0 blocks"));
+}
+
 fn many_functions(count: usize) -> View {
     let body = "  %1 = add i32 1, 2\n".repeat(18);
     code(

@@ -216,5 +216,5 @@ fn nested_modules_are_told_apart() {
         [dump(&outer), dump("func.func @f() {\n  c.d\n}\n"), dump(&inner("a.b")), dump(&outer)]
             .concat(),
     );
-    assert!(view.steps().unwrap().iter().all(|step| step.stat.removed == 0), "{view}");
+    assert_eq!(list(&view).len(), 1, "{view}");
 }

@@ -4,9 +4,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions,
     numbered: |_, word| is_local_label(word).then(|| Numbered::global(word)),
-    essence: |line| {
-        LEXICON.without_comment(line, &["%bb.", "in Loop:", "Parent Loop", "Child Loop"])
-    },
+    essence,
     debug,
     ..Structure::FREE_FORM
 };
@@ -37,6 +35,15 @@ fn header(line: &str) -> Option<&str> {
 /// Apple's have no dot.
 fn is_local_label(word: &str) -> bool {
     starts_with_any(word, &[".L", "LBB", "Ltmp", "Lloh", "Lfunc_", "LCPI", "LJTI"])
+}
+
+/// LLVM describes blocks and loops in comments, whose opener depends on the target.
+fn essence(line: &str) -> &str {
+    let derived = ["%bb.", "=>", "in Loop:", "Parent Loop", "Child Loop"];
+    let comment = ["# ", "// ", "; "].iter().find_map(|opener| line.split_once(opener));
+    comment
+        .filter(|(_, text)| starts_with_any(text.trim_start(), &derived))
+        .map_or(line, |(code, _)| code.trim_end())
 }
 
 fn debug(line: &str, found: &mut DebugInfo) {
