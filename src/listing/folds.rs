@@ -32,18 +32,18 @@ impl<'a> Listing<'a> {
     pub(super) fn draw_folded(&self, sheet: &mut Sheet<'a>, reader: &mut Reader<'a>) -> bool {
         let options = &self.options.listing;
         let Some(room) = sheet.room().filter(|_| sheet.is_html()) else { return false };
-        if options.unfold
+        let lines =
+            self.parts.iter().map(|part| part.last_line(self.code) + 1 - part.first_line).sum();
+        if lines <= LONGEST_UNFOLDED
+            || options.unfold
             || options.lines.is_some()
             || !self.marks.is_empty()
-            || self.code.text.len() < LONGEST_UNFOLDED
         {
             return false;
         }
         let entries = self.entries(reader);
         let functions = entries.iter().filter(|entry| entry.name.is_some()).count();
-        let lines =
-            self.parts.iter().map(|part| part.last_line(self.code) + 1 - part.first_line).sum();
-        if functions < 2 || lines <= LONGEST_UNFOLDED {
+        if functions < 2 {
             return false;
         }
 

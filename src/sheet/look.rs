@@ -25,6 +25,7 @@ pub(crate) enum Look {
     Removed,
     Note,
     Faint,
+    /// This one stays last.
     Strong,
 }
 
@@ -38,22 +39,7 @@ pub(crate) const ORANGE: RgbColor = RgbColor(0xc5, 0x63, 0x00);
 pub(crate) const GREY: RgbColor = RgbColor(0x77, 0x7c, 0x84);
 
 impl Look {
-    pub const ALL: [Self; 11] = {
-        use Look::*;
-        [
-            AddedLine,
-            RemovedLine,
-            MarkedLine,
-            AddedToken,
-            RemovedToken,
-            Underlined,
-            Added,
-            Removed,
-            Note,
-            Faint,
-            Strong,
-        ]
-    };
+    pub const COUNT: usize = Self::Strong as usize + 1;
 
     pub fn tag(self, painter: &Painter) -> Tag {
         match painter.medium {

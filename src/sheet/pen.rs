@@ -1,6 +1,6 @@
 //! Paints lines: highlighting, with accents laid over it.
 
-use std::{ops::Range, ptr};
+use std::{cell::OnceCell, ops::Range, ptr};
 
 use super::{Line, Look, line::AccentKind};
 use crate::{
@@ -12,16 +12,14 @@ use crate::{
 
 pub(crate) struct Pen<'a> {
     pub renderer: Renderer,
-    looks: [Tag; Look::ALL.len()],
+    looks: [OnceCell<Tag>; Look::COUNT],
     /// They remember the shapes of lines, from one table to the next.
     highlighters: Vec<(&'a Grammar, Highlighter<'a>)>,
 }
 
 impl<'a> Pen<'a> {
     pub fn new(renderer: Renderer) -> Self {
-        let looks = Look::ALL
-            .map(|look| renderer.painter().map(|painter| look.tag(painter)).unwrap_or_default());
-        Self { renderer, looks, highlighters: Vec::new() }
+        Self { renderer, looks: <_>::default(), highlighters: Vec::new() }
     }
 
     pub fn medium(&self) -> Option<Medium> {
@@ -29,7 +27,9 @@ impl<'a> Pen<'a> {
     }
 
     pub fn tag(&self, look: Look) -> &Tag {
-        &self.looks[look as usize]
+        self.looks[look as usize].get_or_init(|| {
+            self.renderer.painter().map(|painter| look.tag(painter)).unwrap_or_default()
+        })
     }
 
     /// Gives spans to the lines that have none.

@@ -49,7 +49,7 @@ impl<'a> Cursor<'a> {
 
     /// Web pages leave no-break spaces in text, and joining files leaves byte-order marks.
     fn is_at_wide_space(&self) -> bool {
-        self.rest().starts_with(|c: char| c.is_whitespace() || c == '\u{feff}')
+        self.rest().starts_with(is_space)
     }
 
     /// Runs `parse`, and goes back if it fails.
@@ -182,4 +182,9 @@ impl<'a> Cursor<'a> {
         }
         items
     }
+}
+
+/// Files that were joined can have a byte-order mark anywhere.
+pub(super) fn is_space(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
 }

@@ -4,7 +4,7 @@
 use std::{mem, ops::Range, str::FromStr};
 
 use super::{
-    cursor::Cursor,
+    cursor::{Cursor, is_space},
     scan::Extent,
     syntax::{Syntax, parse_field},
     *,
@@ -315,7 +315,7 @@ impl Cursor<'_> {
 
     /// The text from the next token on, whichever line that is on.
     fn after_blanks(&self) -> &str {
-        self.rest().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+        self.rest().trim_start_matches(is_space)
     }
 
     fn skip_blank_lines(&mut self) {

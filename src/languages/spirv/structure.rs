@@ -15,7 +15,8 @@ pub(super) static STRUCTURE: Structure = Structure {
 
 const LEXICON: Lexicon = Lexicon::new(";", ".");
 
-/// `%12`, or `%x_0`, where the disassembler has told apart two of a name. In `%int_1` the number is the value.
+/// `%12`, or `%x_0`, where the disassembler has told apart two of a name. In `%int_1`
+/// the number is the value.
 fn is_id(word: &str) -> bool {
     word.starts_with('%') && !starts_with_any(word, &["%int_", "%uint_", "%float_"])
 }
