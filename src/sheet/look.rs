@@ -117,7 +117,8 @@ impl Look {
             Self::RemovedToken => AnsiColor::Red.on_default().invert(),
             Self::Added => AnsiColor::Green.on_default().bold(),
             Self::Removed => AnsiColor::Red.on_default().bold(),
-            Self::Note => AnsiColor::Yellow.on_default().bold(),
+            // Yellow cannot be read on a light terminal.
+            Self::Note => AnsiColor::Magenta.on_default().bold(),
             Self::Faint => AnsiColor::BrightBlack.on_default(),
             Self::Underlined | Self::Strong => self.ink(),
         }
