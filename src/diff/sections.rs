@@ -34,10 +34,8 @@ pub(crate) fn match_functions<'a>(
     picked: &[Vec<Function<'a>>; 2],
 ) -> Vec<Section<'a>> {
     let [old, new] = picked;
-    if all.iter().any(Vec::is_empty)
-        && codes.iter().zip(all).any(|(code, all)| all.is_empty() && !code.text.trim().is_empty())
-        && all.iter().zip(picked).all(|(all, picked)| all.len() == picked.len() && all.len() <= 1)
-    {
+    let is_fragment = |side: usize| all[side].is_empty() && !codes[side].text.trim().is_empty();
+    if (is_fragment(OLD) || is_fragment(NEW)) && all[OLD].len() + all[NEW].len() <= 1 {
         // A fragment is compared with the function that it may have come from.
         return vec![Section { name: None, parts: codes.map(|code| vec![Part::whole(code)]) }];
     }
@@ -49,12 +47,10 @@ pub(crate) fn match_functions<'a>(
         for (index, function) in old.iter().enumerate().filter(|(index, _)| !is_taken[*index]) {
             free.entry(spelling(function.name)).or_default().push_back(index);
         }
-        for (partner, function) in partners
-            .iter_mut()
-            .zip(new)
-            .filter(|(partner, _)| partner.is_none() && !free.is_empty())
-            .collect::<Vec<_>>()
-        {
+        for (partner, function) in partners.iter_mut().zip(new) {
+            if partner.is_some() || free.is_empty() {
+                continue;
+            }
             *partner = free.get_mut(&spelling(function.name)).and_then(VecDeque::pop_front);
             partner.inspect(|index| is_taken[*index] = true);
         }

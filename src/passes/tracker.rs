@@ -11,6 +11,7 @@ use super::{
     marked_up::{self, is_marked_up},
 };
 use crate::{
+    Language,
     diff::Rules,
     listing::Part,
     structure::{Event, Function},
@@ -188,9 +189,7 @@ impl<'a> Tracker<'a> {
         // A module may have no closing line, so its last dump has to say whether more should follow.
         let stops_short = || {
             let goes_on = |old: &str| old.trim_end().len() > text.len() && old.starts_with(text);
-            last_module.is_some_and(|old| {
-                old.whole.texts().any(goes_on) || functions.is_empty() && !old.members.is_empty()
-            })
+            last_module.is_some_and(|old| old.whole.texts().any(goes_on))
         };
         let is_cut_off = is_last
             && (!text.ends_with(['\n', '}'])
@@ -204,30 +203,17 @@ impl<'a> Tracker<'a> {
             return !is_cut_off;
         }
 
-        let mut totals = HashMap::<&str, usize>::default();
-        functions.iter().for_each(|function| *totals.entry(function.name).or_default() += 1);
-        let is_known = |function: &Function| {
-            self.functions.contains_key(&(language.name().into(), function.name.into(), 0))
-        };
-        let is_nested =
-            !self.modules.is_empty() && !functions.is_empty() && functions.iter().all(is_known);
-        let mut counts = HashMap::<&str, usize>::default();
-        let (mut members, mut has_changed) = (Vec::new(), false);
-        for (index, function) in functions.iter().enumerate() {
-            let count = counts.entry(function.name).and_modify(|count| *count += 1).or_default();
-            let key = (language.name().to_owned(), Arc::from(function.name), *count);
-            let is_alone = totals[function.name] == 1;
-            let key =
-                if is_alone { self.namesake(key, &text[function.bytes.clone()]) } else { key };
-            let rules = Rules {
-                pins_annotations,
-                is_cut_off: is_cut_off && index + 1 == functions.len(),
-                ..Rules::default()
-            };
+        let members = self.keys(language, &functions, text);
+        let is_nested = !self.modules.is_empty()
+            && !members.is_empty()
+            && members.iter().all(|key| self.functions.contains_key(key));
+        let mut has_changed = false;
+        for (index, (function, key)) in functions.iter().zip(&members).enumerate() {
+            let is_cut_off = is_cut_off && index + 1 == functions.len();
+            let rules = Rules { pins_annotations, is_cut_off, ..Rules::default() };
             has_changed |=
-                self.read_function(&key, excerpt(vec![Part::of(function)]), moment, rules);
+                self.read_function(key, excerpt(vec![Part::of(function)]), moment, rules);
             self.latest_function = Some(key.1.clone());
-            members.push(key);
         }
         match module {
             Some(name) => {
@@ -386,6 +372,21 @@ impl<'a> Tracker<'a> {
                 Rules { is_headless: true, ..Rules::default() },
             ));
         }
+    }
+
+    fn keys(&self, language: &Language, functions: &[Function], text: &str) -> Vec<Key> {
+        let mut counts = HashMap::<&str, usize>::default();
+        let key =
+            |function: &Function<'_>| (language.name().to_owned(), Arc::from(function.name), 0);
+        let mut keys: Vec<Key> = functions.iter().map(key).collect();
+        for (key, function) in keys.iter_mut().zip(functions) {
+            key.2 = *counts.entry(function.name).and_modify(|count| *count += 1).or_default();
+        }
+        let settle = |(key, function): (Key, &Function)| match counts[function.name] {
+            0 => self.namesake(key, &text[function.bytes.clone()]),
+            _ => key,
+        };
+        keys.into_iter().zip(functions).map(settle).collect()
     }
 
     /// Nested modules can each have a function of one name. A dump of one of them is taken for
