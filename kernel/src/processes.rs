@@ -1,6 +1,6 @@
 //! Child processes that cannot outlive the kernel.
 
-use std::{env, io, path::PathBuf, time::Duration};
+use std::{env, io, path::PathBuf};
 
 use tokio::process::{Child, Command};
 
@@ -49,7 +49,7 @@ pub async fn jupyter_has_died() {
     if env::var_os("JPY_PARENT_PID").is_some() {
         let parent = std::os::unix::process::parent_id();
         while std::os::unix::process::parent_id() == parent {
-            tokio::time::sleep(Duration::from_secs(1)).await;
+            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
         }
         return;
     }

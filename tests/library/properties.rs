@@ -20,7 +20,7 @@ pub fn soup() -> impl Strategy<Value = String> {
         SAMPLES.iter().flat_map(|(_, text)| text.split_inclusive([' ', '\n'])).collect();
     let part = prop_oneof![
         6 => select(words).prop_map(String::from),
-        2 => "[<>&$\"'\\\\%@\t\r\n\x1b\0\u{9b}é🦀]",
+        2 => "[<>&$\"'\\\\%@\t\r\n\x1b\0\u{9b}\u{a0}é🦀]",
         1 => any::<char>().prop_map(String::from),
     ];
     prop::collection::vec(part, 0..60).prop_map(|parts| parts.concat())

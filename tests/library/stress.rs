@@ -87,3 +87,14 @@ fn nothing_and_deep_nesting() {
         }
     }
 }
+
+#[test]
+fn a_no_break_space_anywhere() {
+    for (language, sample) in SAMPLES.into_iter().chain([("clif", "@0025      return")]) {
+        for (at, _) in sample.char_indices() {
+            let text = [&sample[..at], "\u{a0}", &sample[at..]].concat();
+            let view = diff(code(language, sample), code(language, &text)).no_debug();
+            assert!(view.check().is_ok());
+        }
+    }
+}

@@ -29,7 +29,7 @@ fn header(line: &str) -> Option<&str> {
     let name = LEXICON.tokens(line).next()?.text;
     let is_symbol =
         !name.starts_with(|c: char| c == '.' || c.is_ascii_digit()) && !is_local_label(name);
-    (line[name.len()..].starts_with(':') && is_symbol).then_some(name)
+    (around(line, name).1.starts_with(':') && is_symbol).then_some(name)
 }
 
 /// Apple's have no dot.

@@ -56,7 +56,7 @@ fn debug(line: &str, found: &mut DebugInfo) {
     let code = line
         .strip_prefix('@')
         .map_or(line, |rest| rest.trim_start_matches(|c: char| c.is_ascii_hexdigit()));
-    let start = line.len() - code.trim_start().len();
+    let start = line.len() - code.len() + indentation(code);
     let indent = if label(code).is_some() { 0 } else { 4 };
     if code.len() < line.len() || start >= 32 {
         found.parts.push(0..start - indent.min(indentation(code)));
