@@ -13,7 +13,14 @@ DISPLAYS = {
     "your-own-ir": ["))\nin div", "height, 2))) in div", "pow(width,", "loop {\n    let"],
     "compilers": ["alloca i32", "phi i32", "lshr", "return %arg0", "midpoint"],
     "passes": ["@total(", "LoopVectorizePass", "alloca", "total: ", "vector.body", "%count"],
-    "rust-compilers": ["pub fn", "switchInt", '"cell::gcd"', "cell::gcd:", "urem.i32 v2, v3", "brif"],
+    "rust-compilers": [
+        "pub fn",
+        "switchInt",
+        '"cell::gcd"',
+        "cell::gcd:",
+        "urem.i32 v2, v3",
+        "brif",
+    ],
     "sil": ["%4 = struct $Int (%3)", "%2 = apply %1(%0)"],
     "accelerate": ["zipWith", "in let a1", "in let a1", "error: a parameter is used", "generate"],
 }
