@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import tarfile
 from pathlib import Path
 
 import nbformat
@@ -67,8 +66,7 @@ def from_packages(home):
     )
     unpacked = {}
     for package in (home / "source/target/package").glob("*.crate"):
-        with tarfile.open(package) as archive:
-            archive.extractall(home / "packages", filter="data")
+        shutil.unpack_archive(package, home / "packages", "gztar")
         unpacked[package.stem.rsplit("-", 1)[0]] = home / "packages" / package.stem
     arguments = ["--path", unpacked["irview-cli"], *patches(unpacked.get)]
     return arguments, f"path = {json.dumps(str(unpacked['irview']))}"
