@@ -5,6 +5,7 @@
 //! log and no diffs, which a [`Report`] computes as its options require.
 
 mod ending;
+mod identity;
 mod log;
 mod loops;
 mod marked_up;

@@ -6,12 +6,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     Change, Excerpt, Run, Unit, ending,
+    identity::{self, Key, ModuleId, ModuleIds},
     log::Dump,
     loops::{self, Loops},
     marked_up::{self, is_marked_up},
 };
 use crate::{
-    Language,
     diff::Rules,
     listing::Part,
     structure::{Event, Function},
@@ -26,14 +26,12 @@ const AFTER_LOOPS: &str =
 const AFTER_OTHERS: &str =
     "This may include what other passes did since this loop was last dumped.";
 
-/// A language's name, a function's, and how many of that name come before it in its dump.
-type Key = (String, Arc<str>, usize);
-
 pub(super) struct Tracker<'a> {
     log: &'a Arc<String>,
     runs: Vec<Run>,
     functions: HashMap<Key, State>,
-    modules: HashMap<String, Module>,
+    modules: HashMap<ModuleId, Module>,
+    module_ids: ModuleIds,
     /// The runs that have had a dump before them and none after yet.
     open: Vec<usize>,
     /// A code generator's loop passes do not name their function.
@@ -90,6 +88,7 @@ impl<'a> Tracker<'a> {
             runs: Vec::new(),
             functions: <_>::default(),
             modules: <_>::default(),
+            module_ids: <_>::default(),
             open: Vec::new(),
             latest_function: None,
             has_idle_dumps: false,
@@ -182,7 +181,10 @@ impl<'a> Tracker<'a> {
         };
 
         let outside = excerpt(Part { bytes: 0..text.len(), first_line: 1 }.outside(&functions));
-        let last_module = module.and_then(|name| self.modules.get(name));
+        let latest = |key: &Key| self.functions.get(key)?.latest.as_ref();
+        let members = identity::keys(language, &functions, text, &latest);
+        let module = module.map(|name| self.module_ids.identify(name, &members, &dump.banner));
+        let last_module = module.and_then(|id| self.modules.get(&id));
         let pins_annotations = last_module.is_some_and(|old| {
             old.lone_changes == self.lone_changes && old.outside.is_identical(&outside)
         });
@@ -203,7 +205,6 @@ impl<'a> Tracker<'a> {
             return !is_cut_off;
         }
 
-        let members = self.keys(language, &functions, text);
         let is_nested = !self.modules.is_empty()
             && !members.is_empty()
             && members.iter().all(|key| self.functions.contains_key(key));
@@ -216,7 +217,7 @@ impl<'a> Tracker<'a> {
             self.latest_function = Some(key.1.clone());
         }
         match module {
-            Some(name) => {
+            Some(id) => {
                 let new = Module {
                     outside,
                     members,
@@ -224,7 +225,7 @@ impl<'a> Tracker<'a> {
                     whole: source.clone(),
                     lone_changes: self.lone_changes,
                 };
-                self.read_module(name, new, moment, is_cut_off, is_nested);
+                self.read_module(id, new, moment, is_cut_off, is_nested);
             }
             None => {
                 self.has_idle_dumps |= !has_changed && matches!(moment, Moment::After(_));
@@ -235,7 +236,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// Where the banner does not say what a pass ran on, the dump does.
-    fn name_unit(&mut self, run: usize, module: Option<&str>, functions: &[Function]) {
+    fn name_unit(&mut self, run: usize, module: Option<ModuleId>, functions: &[Function]) {
         let run = &mut self.runs[run];
         if !run.unit.is_empty() {
             return;
@@ -283,13 +284,13 @@ impl<'a> Tracker<'a> {
 
     fn read_module(
         &mut self,
-        name: &str,
+        id: ModuleId,
         mut new: Module,
         moment: Moment,
         is_cut_off: bool,
         is_nested: bool,
     ) {
-        let old = self.modules.remove(name);
+        let old = self.modules.remove(&id);
         new.running = old.as_ref().and_then(|old| old.running);
         let mut changes = Vec::new();
         let members: HashSet<_> = new.members.iter().collect();
@@ -321,7 +322,7 @@ impl<'a> Tracker<'a> {
         if let Some(author) = moment.author(&mut new.running) {
             self.runs[author].changes.extend(changes);
         }
-        self.modules.insert(name.into(), new);
+        self.modules.insert(id, new);
     }
 
     /// The function that a loop pass ran in, and its state.
@@ -372,39 +373,5 @@ impl<'a> Tracker<'a> {
                 Rules { is_headless: true, ..Rules::default() },
             ));
         }
-    }
-
-    fn keys(&self, language: &Language, functions: &[Function], text: &str) -> Vec<Key> {
-        let mut counts = HashMap::<&str, usize>::default();
-        let key =
-            |function: &Function<'_>| (language.name().to_owned(), Arc::from(function.name), 0);
-        let mut keys: Vec<Key> = functions.iter().map(key).collect();
-        for (key, function) in keys.iter_mut().zip(functions) {
-            key.2 = *counts.entry(function.name).and_modify(|count| *count += 1).or_default();
-        }
-        let settle = |(key, function): (Key, &Function)| match counts[function.name] {
-            0 => self.namesake(key, &text[function.bytes.clone()]),
-            _ => key,
-        };
-        keys.into_iter().zip(functions).map(settle).collect()
-    }
-
-    /// Nested modules can each have a function of one name. A dump of one of them is taken for
-    /// the one that it is most like.
-    fn namesake(&self, mut key: Key, text: &str) -> Key {
-        const MOST: usize = 64;
-        let state =
-            |count| self.functions.get(&(key.0.clone(), key.1.clone(), count))?.latest.as_ref();
-        if state(1).is_some() {
-            let lines: HashSet<_> = text.lines().map(str::trim).collect();
-            let strange = |old: &Excerpt| {
-                old.texts().flat_map(str::lines).filter(|line| !lines.contains(line.trim())).count()
-            };
-            key.2 = (0..MOST)
-                .map_while(|count| Some((strange(state(count)?), count)))
-                .min()
-                .map_or(0, |(_, count)| count);
-        }
-        key
     }
 }

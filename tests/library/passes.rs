@@ -218,3 +218,28 @@ fn nested_modules_are_told_apart() {
     );
     assert_eq!(list(&view).len(), 1, "{view}");
 }
+
+fn unnamed_module(pass: &str, function: &str, body: &str) -> String {
+    let module = format!("module {{\n  func.func @{function}() {{\n    {body}\n  }}\n}}\n");
+    format!("// -----// IR Dump After {pass} //----- //\n{module}")
+}
+
+#[test]
+fn sibling_modules_do_not_replace_each_other() {
+    let log = [
+        unnamed_module("CSE", "f", "a.b"),
+        unnamed_module("CSE", "g", "c.d"),
+        unnamed_module("Fold", "f", "a.b"),
+        unnamed_module("Fold", "g", "e.f"),
+    ];
+    assert_eq!(
+        list(&passes(log.concat())),
+        ["1 CSE [module] +5 -0", "2 CSE [module] +5 -0", "4 Fold [module] +1 -1"]
+    );
+}
+
+#[test]
+fn a_module_outlives_the_renaming_of_its_functions() {
+    let log = unnamed_module("CSE", "f", "a.b") + &unnamed_module("Mangle", "g", "a.b");
+    assert_eq!(list(&passes(log))[1], "2 Mangle [module] +3 -3");
+}
