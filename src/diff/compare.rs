@@ -1,11 +1,10 @@
 //! Compares the sections of two texts. The result is plain data.
 
-use foldhash::HashSet;
-
 use super::{
     NEW, OLD, Section, Stat,
     align::align,
     names::Names,
+    related::keep_related,
     skeletons::{Key, Side},
 };
 use crate::{
@@ -13,7 +12,7 @@ use crate::{
     listing::Reader,
     parallel,
     sheet::Line,
-    structure::{Reach, indentation},
+    structure::indentation,
     view::{Code, Options},
 };
 
@@ -37,6 +36,8 @@ pub(crate) struct Rules {
     pub is_exact: bool,
     pub hides_debug: bool,
     pub demangles: bool,
+    /// Some functions were picked, and only what they use of the rest is of interest.
+    pub is_picking: bool,
     /// The texts are blocks, with no function's header above them.
     pub is_headless: bool,
     /// The texts are pieces of a function, so names that they do not define are renumbered too.
@@ -98,8 +99,15 @@ impl<'a> Comparison<'a> {
     pub fn new(codes: [&'a Code; 2], sections: &[Section<'a>], rules: Rules) -> Self {
         // Identical text means the same on both sides, and need not be read, unless it turns out
         // that global names were renumbered. That is worth a try if it is most of the text.
-        let is_identical: Vec<_> =
-            sections.iter().map(|section| section.is_identical(codes)).collect();
+        let block_address = codes[NEW].language.structure().block_address;
+        let must_be_read = |section: &Section| {
+            rules.is_picking && section.name.is_some()
+                || block_address.is_some_and(|keyword| section.contains(codes, keyword))
+        };
+        let is_identical: Vec<_> = sections
+            .iter()
+            .map(|section| section.is_identical(codes) && !must_be_read(section))
+            .collect();
         let identical = || {
             sections
                 .iter()
@@ -141,7 +149,7 @@ impl<'a> Comparison<'a> {
                 if rules.dedents && section.name.is_some() {
                     dedent(&mut lines);
                 }
-                (skeletons.read(&lines, section.name.is_some()), lines)
+                (skeletons.read(&lines, section.name), lines)
             };
             let sections: Vec<_> = sections.iter().zip(are_skipped).map(read).collect();
             (skeletons, sections)
@@ -168,62 +176,17 @@ impl<'a> Comparison<'a> {
             .filter(|_| rules.is_cut_off)
             .into_iter()
             .for_each(Compared::end_with_new_text);
+        if rules.is_picking
+            && let Some((outside @ Compared { name: None, .. }, functions @ [_, ..])) =
+                sections.split_last_mut()
+        {
+            keep_related(language.structure(), outside, functions);
+        }
         Self { language, sections, names, is_exact: rules.is_exact }
     }
 
     pub fn stat(&self) -> Stat {
         self.sections.iter().map(Compared::stat).sum()
-    }
-
-    /// Of what is outside functions, keeps only the definitions that the functions use. Unless
-    /// that is all there is.
-    pub fn keep_functions(&mut self) {
-        let Some((outside @ Compared { name: None, .. }, functions @ [_, ..])) =
-            self.sections.split_last_mut()
-        else {
-            return;
-        };
-        let names = &self.names;
-        let mut kept = [OLD, NEW].map(|side| {
-            let used = functions
-                .iter()
-                .flat_map(|function| &function.keys[side])
-                .flat_map(|key| names.mentions(side, key));
-            let mut used: HashSet<_> = used.map(|mention| mention.name).collect();
-            // Definitions come before their uses, so this finds those of types and constants too.
-            // Metadata would lead on to all the rest.
-            let mut keep = |key: &Key| {
-                let mentions = names.mentions(side, key);
-                let defined = mentions
-                    .iter()
-                    .find(|mention| mention.is_definition && used.contains(&mention.name));
-                if defined
-                    .is_some_and(|defined| names.name(side, defined.name).reach == Reach::Module)
-                {
-                    used.extend(mentions.iter().map(|mention| mention.name));
-                }
-                defined.is_some()
-            };
-            let mut kept: Vec<_> = outside.keys[side].iter().rev().map(&mut keep).collect();
-            kept.reverse();
-            kept
-        });
-        // A line that is the same on both sides goes from both.
-        for [old, new] in std::mem::take(&mut outside.pairs) {
-            [kept[OLD][old as usize], kept[NEW][new as usize]] = [false; 2];
-        }
-        for (side, kept) in kept.into_iter().enumerate() {
-            let keys = std::mem::take(&mut outside.keys[side])
-                .into_iter()
-                .zip(kept)
-                .filter_map(|(key, is_kept)| is_kept.then_some(key));
-            let lines = std::mem::take(&mut outside.lines[side]);
-            for (index, mut key) in (0..).zip(keys) {
-                outside.lines[side]
-                    .push(lines[std::mem::replace(&mut key.line, index) as usize].clone());
-                outside.keys[side].push(key);
-            }
-        }
     }
 }
 

@@ -8,6 +8,8 @@ mod compare;
 mod draw;
 mod emphasis;
 mod names;
+mod places;
+mod related;
 mod sections;
 mod sequences;
 mod skeletons;
@@ -90,12 +92,13 @@ impl<'a> Diff<'a> {
         let any = |is_set: fn(&Options) -> bool| {
             is_set(options) || sides.iter().any(|(_, own)| is_set(own))
         };
+        let is_picking = any(|options| !options.common.functions.is_empty());
         let rules = Rules {
+            is_picking,
             hides_debug: any(|options| options.common.no_debug),
             demangles: any(|options| options.common.demangle),
             ..Rules::of(options)
         };
-        let is_picking = any(|options| !options.common.functions.is_empty());
         let has_lines = any(|options| options.listing.lines.is_some());
 
         let all = parallel::both(codes[NEW].text.len(), &|side| codes[side].functions());
@@ -122,11 +125,7 @@ impl<'a> Diff<'a> {
         } else {
             match_functions(codes, &all, &picked)
         };
-        let mut comparison = Comparison::new(codes, &sections, rules);
-        if is_picking {
-            comparison.keep_functions();
-        }
-        Ok(Self { comparison, options })
+        Ok(Self { comparison: Comparison::new(codes, &sections, rules), options })
     }
 
     pub fn stat(&self) -> Stat {

@@ -4,8 +4,13 @@ use std::{borrow::Cow, collections::VecDeque};
 
 use foldhash::HashMap;
 
-use super::{NEW, OLD};
-use crate::{listing::Part, structure::Function, symbols::readable, view::Code};
+use super::{NEW, OLD, places::Places};
+use crate::{
+    listing::Part,
+    structure::{Function, Structure},
+    symbols::readable,
+    view::Code,
+};
 
 pub(crate) struct Section<'a> {
     /// The function's, or `None` for what is outside functions.
@@ -19,10 +24,17 @@ impl Section<'_> {
     }
 
     pub fn is_identical(&self, codes: [&Code; 2]) -> bool {
-        let texts = |side: usize| {
-            self.parts[side].iter().map(move |part| &codes[side].text[part.bytes.clone()])
-        };
-        texts(OLD).eq(texts(NEW))
+        self.texts(codes, OLD).eq(self.texts(codes, NEW))
+    }
+
+    /// Whether its new text has `word` in it.
+    pub fn contains(&self, codes: [&Code; 2], word: &str) -> bool {
+        self.texts(codes, NEW)
+            .any(|text| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some())
+    }
+
+    fn texts<'c>(&self, codes: [&'c Code; 2], side: usize) -> impl Iterator<Item = &'c str> {
+        self.parts[side].iter().map(move |part| &codes[side].text[part.bytes.clone()])
     }
 }
 
@@ -34,24 +46,76 @@ pub(crate) fn match_functions<'a>(
     picked: &[Vec<Function<'a>>; 2],
 ) -> Vec<Section<'a>> {
     let [old, new] = picked;
+    let whole = || vec![Section { name: None, parts: codes.map(|code| vec![Part::whole(code)]) }];
     let is_fragment = |side: usize| all[side].is_empty() && !codes[side].text.trim().is_empty();
     if (is_fragment(OLD) || is_fragment(NEW)) && all[OLD].len() + all[NEW].len() <= 1 {
         // A fragment is compared with the function that it may have come from.
-        return vec![Section { name: None, parts: codes.map(|code| vec![Part::whole(code)]) }];
+        return whole();
     }
+    let structure = codes[NEW].language.structure();
+    let outside = [OLD, NEW].map(|side| Part::whole(codes[side]).outside(&all[side]));
+    let places = [OLD, NEW].map(|side| Places::find(codes[side], &outside[side]));
+    let (partners, removed) = pair(structure, picked, &places);
+    if [OLD, NEW].iter().all(|side| picked[*side].len() == all[*side].len())
+        && !partners.iter().flatten().is_sorted()
+        && codes.iter().any(|code| (structure.depends_on_order)(&code.text))
+    {
+        return whole();
+    }
+
+    let section = |name, functions: [Option<&Function>; 2]| {
+        let mut parts = functions.map(|function| Vec::from_iter(function.map(Part::of)));
+        if let [Some(old), Some(new)] = functions {
+            show_move([old, new], &places, &mut parts);
+        }
+        Section { name: Some(name), parts }
+    };
+    let kept = new
+        .iter()
+        .zip(partners)
+        .map(|(new, partner)| section(new.name, [partner.map(|index| &old[index]), Some(new)]));
+    let removed =
+        removed.into_iter().map(|index| section(old[index].name, [Some(&old[index]), None]));
+    kept.chain(removed).chain([Section { name: None, parts: outside }]).collect()
+}
+
+/// How alike two functions' names must be. Each is tried on the functions that are still alone.
+#[derive(Clone, Copy)]
+enum Likeness {
+    NameAndPlace,
+    Name,
+    /// Rust's symbols end in a hash, which changes with the compiler's options, and XLA's in a number.
+    Stem,
+}
+
+/// For each new function the index of the old one that it was, and the old ones that are left.
+fn pair(
+    structure: &Structure,
+    [old, new]: &[Vec<Function>; 2],
+    places: &[Places; 2],
+) -> (Vec<Option<usize>>, Vec<usize>) {
     let mut partners = vec![None; new.len()];
     let mut is_taken = vec![false; old.len()];
-    // Rust's symbols end in a hash, which changes with the compiler's options.
-    for spelling in [Cow::Borrowed, readable] {
+    for likeness in [Likeness::NameAndPlace, Likeness::Name, Likeness::Stem] {
+        let key = |side: usize, index: usize| {
+            let function = &[old, new][side][index];
+            match likeness {
+                Likeness::NameAndPlace => {
+                    (Cow::from(function.name), places[side].of(function).map(|place| place.name))
+                }
+                Likeness::Name => (function.name.into(), None),
+                Likeness::Stem => (stem(structure, function), None),
+            }
+        };
         let mut free = HashMap::<_, VecDeque<_>>::default();
-        for (index, function) in old.iter().enumerate().filter(|(index, _)| !is_taken[*index]) {
-            free.entry(spelling(function.name)).or_default().push_back(index);
+        for index in (0..old.len()).filter(|index| !is_taken[*index]) {
+            free.entry(key(OLD, index)).or_default().push_back(index);
         }
-        for (partner, function) in partners.iter_mut().zip(new) {
+        for (index, partner) in partners.iter_mut().enumerate() {
             if partner.is_some() || free.is_empty() {
                 continue;
             }
-            *partner = free.get_mut(&spelling(function.name)).and_then(VecDeque::pop_front);
+            *partner = free.get_mut(&key(NEW, index)).and_then(VecDeque::pop_front);
             partner.inspect(|index| is_taken[*index] = true);
         }
     }
@@ -62,20 +126,26 @@ pub(crate) fn match_functions<'a>(
     {
         **partner = removed.pop();
     }
+    (partners, removed)
+}
 
-    let section = |name, functions: [Option<&Function>; 2]| Section {
-        name: Some(name),
-        parts: functions.map(|function| function.map(Part::of).into_iter().collect()),
-    };
-    let kept = new
-        .iter()
-        .zip(partners)
-        .map(|(new, partner)| section(new.name, [partner.map(|index| &old[index]), Some(new)]));
-    let removed =
-        removed.into_iter().map(|index| section(old[index].name, [Some(&old[index]), None]));
-    let outside = Section {
-        name: None,
-        parts: [OLD, NEW].map(|side| Part::whole(codes[side]).outside(&all[side])),
-    };
-    kept.chain(removed).chain([outside]).collect()
+fn stem<'a>(structure: &Structure, function: &Function<'a>) -> Cow<'a, str> {
+    match (structure.numbered)(function.header, function.name) {
+        Some(_) => function.name.trim_end_matches(|c: char| c.is_ascii_digit()).into(),
+        None => readable(function.name),
+    }
+}
+
+/// Puts the lines that open a function's two places above it, if it has moved. If each place is
+/// only on its own side, that is a rename, which shows outside the functions.
+fn show_move(functions: [&Function; 2], places: &[Places; 2], parts: &mut [Vec<Part>; 2]) {
+    let [from, to] = [OLD, NEW].map(|side| places[side].of(functions[side]));
+    if from.map(|place| place.name) != to.map(|place| place.name)
+        && (from.is_some_and(|from| places[NEW].has(from))
+            || to.is_some_and(|to| places[OLD].has(to)))
+    {
+        for (parts, place) in parts.iter_mut().zip([from, to]) {
+            parts.splice(..0, place.map(|place| place.line.clone()));
+        }
+    }
 }

@@ -63,6 +63,11 @@ pub(super) struct Side {
     mentions: Vec<Mention>,
     /// Names by the hash of their text: the function's, and the module's.
     known: [HashMap<u64, u32>; 2],
+    /// The function that is being read.
+    function: u64,
+    /// Where one function can name the blocks of another: the names of the others, each with
+    /// whether it has been read.
+    others: HashMap<u64, (HashMap<u64, u32>, bool)>,
     skeleton: Vec<u8>,
 }
 
@@ -77,6 +82,8 @@ impl Side {
             names: Vec::new(),
             mentions: Vec::new(),
             known: <_>::default(),
+            function: 0,
+            others: <_>::default(),
             skeleton: Vec::new(),
         }
     }
@@ -86,10 +93,13 @@ impl Side {
     }
 
     /// The keys of a section's lines.
-    pub fn read(&mut self, lines: &[Line], is_function: bool) -> Vec<Key> {
+    pub fn read(&mut self, lines: &[Line], function: Option<&str>) -> Vec<Key> {
         let (mut keys, mut tokens) = (Vec::with_capacity(lines.len()), Vec::new());
-        let mut awaits_header = is_function && !self.rules.is_headless;
-        self.known[0] = HashMap::with_capacity_and_hasher(lines.len(), <_>::default());
+        let mut awaits_header = function.is_some() && !self.rules.is_headless;
+        self.function = hash(function);
+        let mentioned = self.others.remove(&self.function).filter(|(_, is_read)| !is_read);
+        self.known[0] = mentioned.unwrap_or_default().0;
+        self.known[0].reserve(lines.len());
         for (line, source) in (0..).zip(lines) {
             let mut key = Key { line, ..Key::default() };
             let essence = (self.structure.essence)(&source.text);
@@ -102,7 +112,9 @@ impl Side {
             } else {
                 tokens.clear();
                 tokens.extend(self.structure.lexicon.tokens(essence));
-                key.is_header = awaits_header && tokens[0].kind != TokenKind::Comment;
+                key.is_header = awaits_header
+                    && tokens[0].kind != TokenKind::Comment
+                    && self.structure.place.is_none_or(|opens| opens(essence.trim()).is_none());
                 awaits_header &= !key.is_header;
                 self.read_line(essence, offset_in(&source.text, essence), &tokens, &mut key);
                 if let Some(entry) = self
@@ -113,7 +125,7 @@ impl Side {
                     .filter(|_| key.is_header)
                 {
                     // An entry block with no label has a name all the same.
-                    let name = self.look_up(Numbered::local(&entry(essence)), false);
+                    let name = self.look_up(Numbered::local(&entry(essence)), None, false);
                     self.names[name as usize].is_declared = true;
                 }
                 let is_annotation = |m: &Mention| {
@@ -124,6 +136,9 @@ impl Side {
                 }
             }
             keys.push(key);
+        }
+        if self.structure.block_address.is_some() {
+            self.others.insert(self.function, (std::mem::take(&mut self.known[0]), true));
         }
         keys
     }
@@ -156,6 +171,7 @@ impl Side {
             let role = roles.of(index, numbered.reach);
             let name = self.look_up(
                 numbered,
+                self.structure.block_owner(&tokens[..index]),
                 role == Role::Definition && (self.structure.is_reusable)(token.text),
             );
             let Name { definition, is_declared, .. } = &mut self.names[name as usize];
@@ -193,10 +209,16 @@ impl Side {
         self.skeleton.extend_from_slice(&word.as_bytes()[start + id.len()..]);
     }
 
-    /// With `redefines`, a name that has a definition gives way to a new one of the same text.
-    fn look_up(&mut self, Numbered { id, reach }: Numbered, redefines: bool) -> u32 {
+    /// A local name is that of the function `owner`, or else of the one that is being read. With
+    /// `redefines`, a name that has a definition gives way to a new one of the same text.
+    fn look_up(&mut self, numbered: Numbered, owner: Option<&str>, redefines: bool) -> u32 {
+        let Numbered { id, reach } = numbered;
         let (text, next) = (hash(id), self.names.len() as u32);
-        let name = self.known[usize::from(reach != Reach::Function)].entry(text).or_insert(next);
+        let known = match owner.map(|owner| hash(Some(owner))) {
+            Some(owner) if owner != self.function => &mut self.others.entry(owner).or_default().0,
+            _ => &mut self.known[usize::from(reach != Reach::Function)],
+        };
+        let name = known.entry(text).or_insert(next);
         if *name == next || redefines && self.names[*name as usize].definition.is_some() {
             *name = next;
             self.names.push(Name {

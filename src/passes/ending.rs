@@ -1,7 +1,7 @@
 //! Says where a log ends, if that is not where it should.
 
-use super::{Run, log::Dump};
-use crate::structure::{Event, contains_any, lines_at};
+use super::{Excerpt, Run, log::Dump};
+use crate::structure::{DebugInfo, Event, contains_any, lines_at};
 
 const CRASH_SIGNS: [&str; 8] = [
     "Stack dump:",
@@ -38,4 +38,18 @@ pub(super) fn describe(log: &str, dump: &Dump, run: &Run, is_cut_off: bool) -> O
     } else {
         return None;
     })
+}
+
+/// A module may have no closing line, so its `earlier` dump has to say whether more should follow
+/// `text`. A pass may well remove the last functions, but seldom all, and it leaves the metadata.
+pub(super) fn stops_short(text: &str, earlier: &Excerpt) -> bool {
+    let is_metadata = |line| {
+        let mut found = DebugInfo::default();
+        (earlier.code.language.structure().debug)(line, &mut found);
+        found.is_whole_line
+    };
+    let mut missing = earlier.texts().filter_map(|earlier| earlier.strip_prefix(text));
+    let last_line = missing.next().and_then(|missing| missing.trim_end().lines().next_back());
+    let has_function = text.contains("\n}\n");
+    last_line.is_some_and(|line| !has_function || text.ends_with("\n\n") || is_metadata(line))
 }

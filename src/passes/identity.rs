@@ -46,10 +46,11 @@ fn likest_namesake(key: &Key, text: &str, latest: Latest) -> usize {
         return 0;
     }
     let lines: HashSet<_> = text.lines().map(str::trim).collect();
-    let strange = |old: &Excerpt| {
-        old.texts().flat_map(str::lines).filter(|line| !lines.contains(line.trim())).count()
+    let distance = |old: &Excerpt| {
+        let old: HashSet<_> = old.texts().flat_map(str::lines).map(str::trim).collect();
+        old.symmetric_difference(&lines).count()
     };
-    let ranks = (0..MOST).map_while(|count| Some((strange(state(count)?), count)));
+    let ranks = (0..MOST).map_while(|count| Some((distance(state(count)?), count)));
     ranks.min().map_or(0, |(_, count)| count)
 }
 

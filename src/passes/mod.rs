@@ -4,6 +4,7 @@
 //! so finds the two texts to compare for each pass: that is a [`History`]. It holds ranges of the
 //! log and no diffs, which a [`Report`] computes as its options require.
 
+mod caveats;
 mod ending;
 mod identity;
 mod log;
@@ -180,8 +181,12 @@ impl Change {
                 match_functions(codes, &all, &picked)
             }
         };
-        let Rules { is_exact, hides_debug, demangles, .. } = rules;
-        Comparison::new(codes, &sections, Rules { is_exact, hides_debug, demangles, ..self.rules })
+        let Rules { is_exact, hides_debug, demangles, is_picking, .. } = rules;
+        Comparison::new(
+            codes,
+            &sections,
+            Rules { is_exact, hides_debug, demangles, is_picking, ..self.rules },
+        )
     }
 
     fn is_first_dump(&self) -> bool {

@@ -171,11 +171,8 @@ impl<'a> Report<'a> {
     }
 
     fn compare<'c>(&self, change: &'c Change) -> Comparison<'c> {
-        let mut comparison = change.compare(Rules::of(self.options), &|name| self.is_picked(name));
-        if self.picked.is_some() {
-            comparison.keep_functions();
-        }
-        comparison
+        let rules = Rules { is_picking: self.picked.is_some(), ..Rules::of(self.options) };
+        change.compare(rules, &|name| self.is_picked(name))
     }
 
     fn stat(&self, change: &Change) -> Stat {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    Change, Excerpt, Run, Unit, ending,
+    Change, Excerpt, Run, Unit,
+    caveats::{self, AFTER_LOOPS, AFTER_OTHERS},
+    ending,
     identity::{self, Key, ModuleId, ModuleIds},
     log::Dump,
     loops::{self, Loops},
@@ -19,12 +21,6 @@ use crate::{
 };
 
 const MODULE: &str = "[module]";
-
-const AFTER_LOOPS: &str =
-    "This includes what loop passes did since the last dump of the whole function.";
-
-const AFTER_OTHERS: &str =
-    "This may include what other passes did since this loop was last dumped.";
 
 pub(super) struct Tracker<'a> {
     log: &'a Arc<String>,
@@ -97,7 +93,9 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    pub fn finish(self) -> (Vec<Run>, Option<String>) {
+    pub fn finish(mut self) -> (Vec<Run>, Option<String>) {
+        let functions = self.functions.keys().map(|key| &key.1).collect();
+        caveats::mark_side_effects(&mut self.runs, &functions);
         (self.runs, self.ending)
     }
 
@@ -188,11 +186,7 @@ impl<'a> Tracker<'a> {
         let pins_annotations = last_module.is_some_and(|old| {
             old.lone_changes == self.lone_changes && old.outside.is_identical(&outside)
         });
-        // A module may have no closing line, so its last dump has to say whether more should follow.
-        let stops_short = || {
-            let goes_on = |old: &str| old.trim_end().len() > text.len() && old.starts_with(text);
-            last_module.is_some_and(|old| old.whole.texts().any(goes_on))
-        };
+        let stops_short = || last_module.is_some_and(|old| ending::stops_short(text, &old.whole));
         let is_cut_off = is_last
             && (!text.ends_with(['\n', '}'])
                 || functions.last().is_some_and(|last| !last.is_complete)

@@ -81,7 +81,7 @@ impl Functions {
                 found.extend(reading.take().and_then(|reading| self.interrupt(reading)));
                 let (start, number) = lead.unwrap_or((start, number));
                 let function = Function {
-                    name: name.trim_start_matches(['@', '%']).trim_matches('"'),
+                    name: bare_name(name),
                     header: line,
                     bytes: start..start,
                     lines: number..number,
@@ -155,6 +155,11 @@ impl Reading<'_> {
         self.has_body = self.depth > 0;
         last_if(!self.has_body && (line.ends_with(" }") || line.ends_with(") {}")))
     }
+}
+
+/// A symbol without its sigil or quotes.
+pub(crate) fn bare_name(symbol: &str) -> &str {
+    symbol.trim_start_matches(['@', '%']).trim_matches('"')
 }
 
 /// Each line with its line break, and where it starts.

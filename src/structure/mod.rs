@@ -14,7 +14,7 @@ use std::ops::Range;
 
 pub(crate) use self::{
     blocks::{Edge, Flow},
-    functions::{Extent, Function, Functions, indentation, lines_at},
+    functions::{Extent, Function, Functions, bare_name, indentation, lines_at},
     logs::{Banner, Event, LogFormat, length_while},
     names::{Numbered, Reach, Role, Roles},
     tokens::{Lexicon, Token, TokenKind},
@@ -24,6 +24,11 @@ pub(crate) struct Structure {
     pub lexicon: Lexicon,
     /// The functions that have a body, in order.
     pub functions: fn(&str) -> Vec<Function<'_>>,
+    /// The name of the module or section that a line opens for the functions after it. The line
+    /// has no indentation.
+    pub place: Option<fn(&str) -> Option<&str>>,
+    /// Whether a text would mean something else with its functions in another order.
+    pub depends_on_order: fn(&str) -> bool,
     /// How a function divides into blocks, if the language has a control-flow graph.
     pub flow: Option<Flow>,
     /// The numbered name in a word, which is a slice of the line.
@@ -32,6 +37,8 @@ pub(crate) struct Structure {
     pub role: fn(line: &str, word: &str) -> Option<Role>,
     /// Whether a name may be defined anew, as in two of MLIR's sibling regions.
     pub is_reusable: fn(word: &str) -> bool,
+    /// The word that lets a block be named from outside its function: `blockaddress(@f, %5)`.
+    pub block_address: Option<&'static str>,
     /// A line without what the compiler derives from other lines, such as `; preds = %1`.
     pub essence: fn(&str) -> &str,
     /// Finds the debug information in a line.
@@ -49,10 +56,13 @@ impl Structure {
     pub const PLAIN: Self = Self {
         lexicon: Lexicon::new("", ""),
         functions: |_| Vec::new(),
+        place: None,
+        depends_on_order: |_| false,
         flow: None,
         numbered: |_, _| None,
         role: |_, _| None,
         is_reusable: |_| false,
+        block_address: None,
         essence: |line| line,
         debug: |_, _| {},
         log: None,
@@ -62,6 +72,12 @@ impl Structure {
 
     /// What most IRs start from.
     pub const FREE_FORM: Self = Self { is_free_form: true, ..Self::PLAIN };
+
+    /// If the name that follows the tokens `before` is in a block's address, its function.
+    pub fn block_owner<'a>(&self, before: &[Token<'a>]) -> Option<&'a str> {
+        let [.., keyword, _, function, _] = before else { return None };
+        (self.block_address == Some(keyword.text)).then(|| bare_name(function.text))
+    }
 
     /// `text`, which is one line, as a comment.
     pub fn comment(&self, text: &str) -> String {

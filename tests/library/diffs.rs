@@ -270,3 +270,111 @@ fn a_picked_function_brings_the_definitions_that_it_uses() {
         compare("llvm", &module("a"), &module("b").replace("@.str", "@.str.1")).function("f");
     assert_eq!(changes(&view), ["-@.str = constant c\"a\"", "+@.str.1 = constant c\"b\""]);
 }
+
+#[test]
+fn a_function_that_is_the_same_brings_them_too() {
+    // In each, `?` is a constant that `f` depends on, and `¿` one that it does not.
+    let cases = [
+        ("llvm", "@a = global ptr @b\n@b = global i8 ?\n@c = global i8 ¿\n", "ret ptr @a"),
+        ("llvm", "%T = type { i? }\n%U = type { i¿ }\n", "alloca %T"),
+        ("llvm", "declare %T @g(i?)\ndeclare %T @h(i¿)\n", "call %T @g()"),
+        ("mlir", "#map = affine_map<() -> (?)>\n#map1 = affine_map<() -> (¿)>\n", "a.b #map()"),
+        ("mlir", "memref.global @g : i8 = ?\nmemref.global @h : i8 = ¿\n", "memref.get_global @g"),
+        ("asm", ".LCPI0_0:\n\t.quad ?\n.LCPI1_0:\n\t.quad ¿\n", "mulsd .LCPI0_0(%rip), %xmm0"),
+        ("asm", "k:\n\t.quad .L.str\n\t.long ?\nj:\n\t.long ¿\n", "movl $k, %eax"),
+        ("ptx", ".const .b8 k[1] = {?};\n.const .b8 j[1] = {¿};\n", "mov.u64 %rd1, k;"),
+    ];
+    for (language, outside, body) in cases {
+        let function = match language {
+            "llvm" => format!("define void @f() {{\n  {body}\n}}\n"),
+            "mlir" => format!("func.func @f() {{\n  {body}\n}}\n"),
+            "asm" => format!("f:\n\t{body}\n\t.size f, .-f\n"),
+            _ => format!(".entry f()\n{{\n  {body}\n}}\n"),
+        };
+        let text = |used, unused| outside.replace('?', used).replace('¿', unused) + &function;
+        let view = compare(language, &text("16", "32"), &text("24", "64")).function("f");
+        for view in [view.clone(), view.exact()] {
+            let changes = changes(&view);
+            assert!(changes.len() == 2 && changes[1].contains("24"), "{outside}{view}");
+        }
+    }
+}
+
+#[test]
+fn a_function_that_moves_to_another_module_or_section_has_changed() {
+    let function = |body| format!("  func.func @k() {{\n    {body}\n  }}\n");
+    let modules = |host: &str, device: &str| {
+        format!("module @host {{\n{host}}}\nmodule @device {{\n{device}}}\n")
+    };
+    let (a, b) = (function("a.a"), function("b.b"));
+    let moved = compare("mlir", &modules(&a, ""), &modules("", &a));
+    assert_eq!(changes(&moved), ["-module @host {", "+module @device {"]);
+    assert_eq!(stat("mlir", &modules(&a, &b), &modules(&b, &a)), "+2 -2");
+    assert_eq!(stat("mlir", &modules(&a, ""), &modules(&a, "").replace("host", "cpu")), "+1 -1");
+
+    let [f, g] = ["f", "g"].map(|name| format!("{name}:\n\tret\n\t.size {name}, 1\n"));
+    let sections = |first: &str, second: &str| format!(".text\n{first}.section .init\n{second}");
+    assert_eq!(stat("asm", &sections(&f, &g), &sections(&g, &f)), "+2 -2");
+}
+
+#[test]
+fn the_order_of_functions_counts_only_where_it_has_meaning() {
+    let swap = |language, [f, g]: [&str; 2], rest: &str| {
+        stat(language, &[f, g, rest].concat(), &[g, f, rest].concat())
+    };
+    let functions = ["(func $f nop)\n", "(func $g unreachable)\n"];
+    assert_eq!(swap("wat", functions, "(export \"main\" (func $f))"), "+0 -0");
+    assert_eq!(swap("wat", functions, "(export \"main\" (func 0))"), "+1 -1");
+    assert_eq!(swap("wat", functions, "(elem (i32.const 0) 1)"), "+1 -1");
+    assert_eq!(swap("asm", ["f:\n\tnop\n", "g:\n\tret\n"], ""), "+2 -2");
+    assert_eq!(swap("asm", ["f:\n\tret\n.size f, 1\n", "g:\n\tret\n.size g, 1\n"], ""), "+0 -0");
+}
+
+#[test]
+fn a_block_address_follows_its_block() {
+    let users = ["@t = global ptr ?\n", "define ptr @a() {\n  ret ptr ?\n}\n"];
+    for (user, is_first) in users.into_iter().flat_map(|user| [(user, true), (user, false)]) {
+        let module = |taken: u8, [one, two]: [u8; 2]| {
+            let user = user.replace('?', &format!("blockaddress(@f, %{taken})"));
+            let f = format!("define i8 @f() {{\n{one}:\n  ret i8 1\n{two}:\n  unreachable\n}}\n");
+            if is_first { user + &f } else { f + &user }
+        };
+        let old = module(1, [1, 2]);
+        assert_eq!(stat("llvm", &old, &module(7, [7, 8])), "+0 -0", "{old}");
+        assert_ne!(stat("llvm", &old, &module(1, [2, 1])), "+0 -0", "{old}");
+    }
+}
+
+#[test]
+fn hlo_computations_are_renumbered_with_their_callers() {
+    let module = |[negate, abs, main]: [u8; 3], called: [u8; 2]| {
+        let computation = |number, operation| {
+            format!("region.{number} {{\n  ROOT r.{number} = f32[] {operation}()\n}}\n")
+        };
+        let [first, second] = called;
+        computation(negate, "negate")
+            + &computation(abs, "abs")
+            + &format!(
+                "ENTRY main.{main} {{\n  a.1 = f32[] call(), to_apply=region.{first}\n  \
+                 b.2 = f32[] conditional(a.1), branch_computations={{region.{first}, region.{second}}}\n}}\n"
+            )
+    };
+    let old = module([1, 2, 3], [1, 2]);
+    assert_eq!(stat("hlo", &old, &module([4, 5, 6], [4, 5])), "+0 -0");
+    assert_eq!(stat("hlo", &old, &module([4, 5, 6], [5, 4])), "+2 -2");
+}
+
+#[test]
+fn locations_and_derived_comments_do_not_pin_numbers() {
+    let cases = [
+        (
+            "mlir",
+            "affine.for %arg? loc(callsite(\"a\"(\"b\") at \"c\")) = 0 to 4 {\n  a.b %arg?\n}",
+        ),
+        ("sil", "%? = open_existential_addr\n%9 = alloc_stack $T // type-defs: %?"),
+        ("mir", "_? = const 1;\n// DBG: _9 = &_?;"),
+    ];
+    for (language, text) in cases {
+        assert_eq!(stat(language, &text.replace('?', "1"), &text.replace('?', "2")), "+0 -0");
+    }
+}

@@ -243,3 +243,54 @@ fn a_module_outlives_the_renaming_of_its_functions() {
     let log = unnamed_module("CSE", "f", "a.b") + &unnamed_module("Mangle", "g", "a.b");
     assert_eq!(list(&passes(log))[1], "2 Mangle [module] +3 -3");
 }
+
+fn mlir_log(dumps: &[&str]) -> View {
+    let dump = |ir| format!("// -----// IR Dump After CSE //----- //\n{ir}");
+    passes(dumps.iter().map(dump).collect::<String>())
+}
+
+#[test]
+fn a_kernel_is_not_taken_for_a_shorter_namesake() {
+    let kernel = |body| format!("gpu.func @k() {{\n{body}  gpu.return\n}}\n");
+    let (a, b) = (kernel(""), kernel("  gpu.barrier\n"));
+    let module = format!("module {{\ngpu.module @a {{\n{a}}}\ngpu.module @b {{\n{b}}}\n}}\n");
+    assert_eq!(list(&mlir_log(&[&module, &a, &b, &module])).len(), 1);
+}
+
+#[test]
+fn mlir_passes_run_on_any_operation() {
+    let cases = [
+        ("\"gpu.func\"() ({\n  a.?\n}) {sym_name = \"k\"} : () -> ()\n", "k"),
+        ("hw.module @m(in %a : i1) {\n  a.?\n}\n", "m"),
+        ("some.graph @g {\n  a.?\n}\n", "[module]"),
+    ];
+    for (ir, unit) in cases {
+        let view = mlir_log(&[&ir.replace('?', "b"), &ir.replace('?', "c")]);
+        assert_eq!(list(&view)[1], format!("2 CSE {unit} +1 -1"));
+    }
+}
+
+#[test]
+fn what_the_inliner_may_have_done_is_not_blamed_on_others_silently() {
+    let module = |callee: &str| format!("; ModuleID = 'm'\n{}{callee}", function("f", ""));
+    let start = after("VerifierPass", "[module]", &module(&function("g", LOAD)));
+    let inliner = after("InlinerPass", "(f)", &function("f", ""));
+    let removal = after("GlobalDCEPass", "[module]", &module(""));
+    let emptying = after("DCEPass", "f", &module(&function("g", "")));
+    let has_caveat =
+        |log: &[&str]| passes(log.concat()).to_string().contains("such as the inliner");
+    assert!(has_caveat(&[&start, &inliner, &removal]));
+    assert!(has_caveat(&[&start, &inliner, &emptying]));
+    assert!(!has_caveat(&[&start, &removal]));
+}
+
+#[test]
+fn removing_the_end_of_a_module_is_told_from_cutting_it_off() {
+    let kept = format!("; ModuleID = 'm'\n{}", function("f", ""));
+    let log = |end: &str| {
+        let whole = format!("{kept}\n{}{end}", function("g", ""));
+        passes(after("VerifierPass", "[module]", &whole) + &after("DCE", "[module]", &kept))
+    };
+    assert_eq!(list(&log(""))[1], "2 DCE [module] +0 -3");
+    assert_eq!(list(&log("\n!0 = !{}\n")).len(), 1);
+}

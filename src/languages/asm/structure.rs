@@ -3,6 +3,9 @@ use crate::structure::*;
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions,
+    place: Some(section),
+    // One whose end is not marked may run on into the next.
+    depends_on_order: |text| functions(text).iter().any(|function| !function.is_complete),
     numbered: |_, word| is_local_label(word).then(|| Numbered::global(word)),
     essence,
     debug,
@@ -30,6 +33,14 @@ fn header(line: &str) -> Option<&str> {
     let is_symbol =
         !name.starts_with(|c: char| c == '.' || c.is_ascii_digit()) && !is_local_label(name);
     (around(line, name).1.starts_with(':') && is_symbol).then_some(name)
+}
+
+/// `.text`, or `.section .init.text,"ax"`.
+fn section(line: &str) -> Option<&str> {
+    match line.strip_prefix(".section") {
+        Some(rest) => rest.split(",\"").next().map(str::trim),
+        None => [".text", ".data"].into_iter().find(|name| line == *name),
+    }
 }
 
 /// Apple's have no dot.

@@ -4,6 +4,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions: |text| Functions { header, leads: |_| false, extent: Extent::Brace }.find(text),
     numbered,
+    role: |line, word| is_defined_computation(line, word).then_some(Role::Definition),
     debug,
     ..Structure::FREE_FORM
 };
@@ -17,11 +18,27 @@ fn header(line: &str) -> Option<&str> {
 }
 
 /// XLA makes names unique with a suffix: `add.5`.
-fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {
+fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     let name = word.strip_prefix('%').unwrap_or(word);
     let (stem, number) = name.rsplit_once('.')?;
     let is_name = stem.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-    (is_name && is_numbered(number, "")).then(|| Numbered::local(name))
+    let is_computation = || is_defined_computation(line, word) || is_called_computation(line, word);
+    (is_name && is_numbered(number, ""))
+        .then(|| if is_computation() { Numbered::global(name) } else { Numbered::local(name) })
+}
+
+fn is_defined_computation(line: &str, word: &str) -> bool {
+    ["", "ENTRY "].contains(&around(line, word).0) && line.trim_end().ends_with(" {")
+}
+
+/// `to_apply=add.1`, or `branch_computations={a.1, b.2}`.
+fn is_called_computation(line: &str, word: &str) -> bool {
+    const LONGEST_LIST: usize = 4096;
+    let before = around(line, word).0.as_bytes();
+    let mut nearby = before.iter().rev().take(LONGEST_LIST);
+    let opener = nearby.position(|byte| b"{}()=".contains(byte));
+    before.ends_with(b"=")
+        || opener.is_some_and(|back| before[..before.len() - back].ends_with(b"_computations={"))
 }
 
 fn debug(line: &str, found: &mut DebugInfo) {

@@ -6,6 +6,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     flow: Some(Flow { label, edges, entry: Some(entry), has_regions: false }),
     numbered,
     role,
+    block_address: Some("blockaddress"),
     essence: |line| LEXICON.without_comment(line, &["preds = ", "No predecessors"]),
     debug,
     log: Some(super::log::FORMAT),

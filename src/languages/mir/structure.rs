@@ -6,6 +6,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     flow: Some(Flow { label, edges, entry: None, has_regions: false }),
     numbered,
     role,
+    essence: |line| LEXICON.without_comment(line, &["DBG: "]),
     debug,
     ..Structure::FREE_FORM
 };
@@ -62,7 +63,7 @@ fn role(line: &str, word: &str) -> Option<Role> {
 
 fn debug(line: &str, found: &mut DebugInfo) {
     let code = line.trim_start();
-    found.is_whole_line = starts_with_any(code, &["debug ", "// + ", "// mir::Const"]);
+    found.is_whole_line = starts_with_any(code, &["debug ", "// DBG: ", "// + ", "// mir::Const"]);
     let without = LEXICON.without_comment(line, &["scope ", "in scope ", "return place in scope "]);
     found.parts.extend((without.len() < line.len()).then_some(without.len()..line.len()));
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::structure::LEXICON;
+use super::structure::{LEXICON, header, symbol};
 use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
@@ -33,12 +33,15 @@ fn banner(line: &str) -> Option<Banner<'_>> {
 fn module(text: &str) -> Option<&str> {
     let is_module = |line: &str| starts_with_any(line, &["module ", "\"builtin.module\""]);
     let mut lines = text.lines().filter(|line| !line.is_empty() && alias(line).is_none());
-    let name = lines
-        .next()
-        .filter(|first| is_module(first))?
-        .split(' ')
-        .nth(1)
-        .filter(|word| word.starts_with('@'));
+    let first = lines.next()?;
+    if !is_module(first) {
+        // A pass can run on any operation. One with no functions is compared whole.
+        let has_functions = header(first).or_else(|| lines.find_map(|line| header(line.trim())));
+        return symbol(first)
+            .or(first.split([' ', '(']).next())
+            .filter(|_| has_functions.is_none());
+    }
+    let name = first.split(' ').nth(1).filter(|word| word.starts_with('@'));
     Some(name.unwrap_or_else(|| {
         if lines.any(|line| is_module(line.trim_start())) { "outer" } else { "" }
     }))

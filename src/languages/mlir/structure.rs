@@ -2,10 +2,8 @@ use crate::structure::*;
 
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
-    functions: |text| {
-        Functions { header, leads: |_| false, extent: Extent::Balanced(&LEXICON, *b"{}") }
-            .find(text)
-    },
+    functions,
+    place: Some(place),
     flow: Some(Flow { label, edges, entry: Some(|_| "^bb0".into()), has_regions: true }),
     numbered,
     role,
@@ -19,16 +17,44 @@ pub(super) static STRUCTURE: Structure = Structure {
 
 pub(super) const LEXICON: Lexicon = Lexicon::new("//", "$.");
 
-/// Any dialect's `func`: `tt.func public @f(…`, or `"func.func"() <{…, sym_name = "f"}>`.
-fn header(line: &str) -> Option<&str> {
+fn functions(text: &str) -> Vec<Function<'_>> {
+    let extent = Extent::Balanced(&LEXICON, *b"{}");
+    let mut functions = Functions { header, leads: |_| false, extent }.find(text);
+    // In the generic form the name may come last: `}) {sym_name = "f"} : () -> ()`.
+    for function in functions.iter_mut().filter(|function| function.name.is_empty()) {
+        let last = text[function.bytes.clone()].lines().next_back();
+        function.name = last.and_then(generic_name).unwrap_or("func");
+    }
+    functions
+}
+
+/// Any dialect's `func`, as in `tt.func public @f(…` and `"func.func"() <{…, sym_name = "f"}>`,
+/// and whatever else has a name, parameters and a body, as `hw.module @m(…) {` has.
+pub(super) fn header(line: &str) -> Option<&str> {
     let operation = line.split([' ', '(']).next()?;
     if operation == "func" || operation.ends_with(".func") {
-        LEXICON.words(line).map(|word| word.text).find(|word| word.starts_with('@'))
+        symbol(line)
     } else if operation.ends_with(".func\"") {
-        line.split_once("sym_name = \"")?.1.split('"').next()
+        Some(generic_name(line).unwrap_or_default())
+    } else if line.ends_with('{') && operation.contains('.') && !operation.ends_with("global") {
+        symbol(line).filter(|name| around(line, name).1.starts_with('('))
     } else {
         None
     }
+}
+
+/// `module @m {`, `gpu.module @kernels {` and the like.
+fn place(line: &str) -> Option<&str> {
+    let opens = line.ends_with('{') && header(line).is_none();
+    opens.then(|| symbol(line).or_else(|| generic_name(line)))?
+}
+
+pub(super) fn symbol(line: &str) -> Option<&str> {
+    LEXICON.words(line).map(|word| word.text).find(|word| word.starts_with('@'))
+}
+
+fn generic_name(line: &str) -> Option<&str> {
+    line.split_once("sym_name = \"")?.1.split('"').next()
 }
 
 fn label(line: &str) -> Option<&str> {
@@ -67,11 +93,23 @@ fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {
     }
 }
 
-/// `scf.forall (%i, %j) in (…)` and `gpu.launch blocks(%x, %y) in (…)` define their variables.
+/// `scf.forall (%i, %j) in (…)`, `gpu.launch blocks(%x, %y) in (…)` and
+/// `affine.for %i loc(…) = …` define their variables.
 fn role(line: &str, word: &str) -> Option<Role> {
+    const FURTHEST: usize = 400;
     let after = around(line, word).1;
-    let end = after.bytes().take(200).position(|byte| b"():=".contains(&byte))?;
-    after[end..].starts_with(") in (").then_some(Role::Definition)
+    let mut bytes = after.bytes().take(FURTHEST);
+    let (end, follower) = if after.starts_with(" loc(") {
+        let mut depth = 0;
+        let closes = |byte| {
+            depth += i32::from(byte == b'(') - i32::from(byte == b')');
+            byte == b')' && depth == 0
+        };
+        (bytes.position(closes)?, ") = ")
+    } else {
+        (bytes.position(|byte| b"():=".contains(&byte))?, ") in (")
+    };
+    after[end..].starts_with(follower).then_some(Role::Definition)
 }
 
 fn essence(line: &str) -> &str {

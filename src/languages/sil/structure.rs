@@ -6,7 +6,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     flow: Some(Flow { label, edges, entry: None, has_regions: false }),
     numbered,
     role: |line, word| (around(line, word).0 == "sil_scope ").then_some(Role::Definition),
-    essence: |line| LEXICON.without_comment(line, &["user", "id:", "Preds:", "%"]),
+    essence: |line| LEXICON.without_comment(line, &["user", "id:", "type-defs:", "Preds:", "%"]),
     debug,
     ..Structure::FREE_FORM
 };
