@@ -180,7 +180,7 @@ impl<'a> Comparison<'a> {
             && let Some((outside @ Compared { name: None, .. }, functions @ [_, ..])) =
                 sections.split_last_mut()
         {
-            keep_related(language.structure(), outside, functions);
+            keep_related(language.structure(), &names, outside, functions);
         }
         Self { language, sections, names, is_exact: rules.is_exact }
     }

@@ -1,8 +1,11 @@
 //! Where each function lies, in a language that has several places for one, such as MLIR's named
 //! modules or an assembler's sections.
 
+use std::iter;
+
 use foldhash::HashSet;
 
+use super::skeletons::hash;
 use crate::{
     listing::Part,
     structure::{Function, indentation, lines_at, offset_in},
@@ -10,53 +13,68 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(super) struct Places<'a> {
-    /// In the order of the text.
-    changes: Vec<Change<'a>>,
-    names: HashSet<&'a str>,
+pub(super) struct Places {
+    all: Vec<Place>,
+    paths: HashSet<u64>,
+    /// In order, each byte from which functions are in another place, and that place's index.
+    changes: Vec<(usize, Option<usize>)>,
 }
 
-/// From this byte on, functions are in this place.
-type Change<'a> = (usize, Option<Place<'a>>);
-
-#[derive(Clone)]
-pub(super) struct Place<'a> {
-    pub name: &'a str,
+pub(super) struct Place {
+    /// A hash of its name, and of those of the places around it.
+    pub path: u64,
     /// The line that opens it.
-    pub line: Part,
+    line: Part,
+    indent: usize,
+    outer: Option<usize>,
 }
 
-impl<'a> Places<'a> {
+impl Places {
     /// Reads the parts of `code` that are `outside` functions.
-    pub fn find(code: &'a Code, outside: &[Part]) -> Self {
+    pub fn find(code: &Code, outside: &[Part]) -> Self {
         let mut places = Self::default();
         let Some(opens) = code.language.structure().place else { return places };
-        let mut open = Vec::new();
+        let mut current: Option<usize> = None;
         for part in outside {
             let lines = lines_at(&code.text[part.bytes.clone()]);
             for (first_line, (_, line)) in (part.first_line..).zip(lines) {
                 let (start, indent) = (offset_in(&code.text, line), indentation(line));
-                if let Some(name) = opens(line.trim_ascii()) {
+                let text = line.trim_ascii();
+                if let Some(name) = opens(text) {
+                    // With no brace, a place takes over from the last one.
+                    let outer = current.filter(|_| text.ends_with('{'));
+                    let path = hash((outer.map(|outer| places.all[outer].path), name));
                     let line = Part { bytes: start..start + line.len(), first_line };
-                    open.push((indent, Place { name, line }));
-                    places.names.insert(name);
-                } else if !line[indent..].starts_with('}')
-                    || open.pop_if(|(opener, _)| indent <= *opener).is_none()
+                    current = Some(places.all.len());
+                    places.all.push(Place { path, line, indent, outer });
+                    places.paths.insert(path);
+                } else if let Some(place) = current.map(|index| &places.all[index])
+                    && text.starts_with('}')
+                    && indent <= place.indent
                 {
+                    current = place.outer;
+                } else {
                     continue;
                 }
-                places.changes.push((start, open.last().map(|(_, place)| place.clone())));
+                places.changes.push((start, current));
             }
         }
         places
     }
 
-    pub fn of(&self, function: &Function) -> Option<&Place<'a>> {
+    pub fn of(&self, function: &Function) -> Option<&Place> {
         let count = self.changes.partition_point(|(start, _)| *start < function.bytes.start);
-        self.changes[..count].last()?.1.as_ref()
+        Some(&self.all[self.changes[..count].last()?.1?])
     }
 
     pub fn has(&self, place: &Place) -> bool {
-        self.names.contains(place.name)
+        self.paths.contains(&place.path)
+    }
+
+    /// The lines that open a place and the nearest ones around it, from the inside out.
+    pub fn lines<'a>(&'a self, place: Option<&'a Place>) -> impl Iterator<Item = Part> {
+        const MOST: usize = 16;
+        let outwards = iter::successors(place, |place| Some(&self.all[place.outer?]));
+        outwards.take(MOST).map(|place| place.line.clone())
     }
 }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::VecDeque};
 
 use foldhash::HashMap;
 
-use super::{NEW, OLD, places::Places};
+use super::{NEW, OLD, places::Places, skeletons::hash};
 use crate::{
     listing::Part,
     structure::{Function, Structure},
@@ -55,7 +55,7 @@ pub(crate) fn match_functions<'a>(
     let structure = codes[NEW].language.structure();
     let outside = [OLD, NEW].map(|side| Part::whole(codes[side]).outside(&all[side]));
     let places = [OLD, NEW].map(|side| Places::find(codes[side], &outside[side]));
-    let (partners, removed) = pair(structure, picked, &places);
+    let (partners, removed) = pair(codes, picked, &places);
     if [OLD, NEW].iter().all(|side| picked[*side].len() == all[*side].len())
         && !partners.iter().flatten().is_sorted()
         && codes.iter().any(|code| (structure.depends_on_order)(&code.text))
@@ -82,7 +82,10 @@ pub(crate) fn match_functions<'a>(
 /// How alike two functions' names must be. Each is tried on the functions that are still alone.
 #[derive(Clone, Copy)]
 enum Likeness {
-    NameAndPlace,
+    /// The same name in the same place. A numbered name may have passed to another function, so
+    /// there the body must be alike too.
+    Certain,
+    Renumbered,
     Name,
     /// Rust's symbols end in a hash, which changes with the compiler's options, and XLA's in a number.
     Stem,
@@ -90,21 +93,25 @@ enum Likeness {
 
 /// For each new function the index of the old one that it was, and the old ones that are left.
 fn pair(
-    structure: &Structure,
+    codes: [&Code; 2],
     [old, new]: &[Vec<Function>; 2],
     places: &[Places; 2],
 ) -> (Vec<Option<usize>>, Vec<usize>) {
+    let structure = codes[NEW].language.structure();
     let mut partners = vec![None; new.len()];
     let mut is_taken = vec![false; old.len()];
-    for likeness in [Likeness::NameAndPlace, Likeness::Name, Likeness::Stem] {
+    for likeness in [Likeness::Certain, Likeness::Renumbered, Likeness::Name, Likeness::Stem] {
         let key = |side: usize, index: usize| {
             let function = &[old, new][side][index];
+            let stem = (structure.numbered)(function.header, function.name)
+                .map(|_| function.name.trim_end_matches(|c: char| c.is_ascii_digit()));
+            let place = places[side].of(function).map(|place| place.path);
+            let body = || stem.map(|_| shape(structure, &codes[side].text[function.bytes.clone()]));
             match likeness {
-                Likeness::NameAndPlace => {
-                    (Cow::from(function.name), places[side].of(function).map(|place| place.name))
-                }
-                Likeness::Name => (function.name.into(), None),
-                Likeness::Stem => (stem(structure, function), None),
+                Likeness::Certain => hash((function.name, place, body())),
+                Likeness::Renumbered => hash((stem.unwrap_or(function.name), place, body())),
+                Likeness::Name => hash(function.name),
+                Likeness::Stem => hash(stem.map_or_else(|| readable(function.name), Cow::from)),
             }
         };
         let mut free = HashMap::<_, VecDeque<_>>::default();
@@ -129,23 +136,25 @@ fn pair(
     (partners, removed)
 }
 
-fn stem<'a>(structure: &Structure, function: &Function<'a>) -> Cow<'a, str> {
-    match (structure.numbered)(function.header, function.name) {
-        Some(_) => function.name.trim_end_matches(|c: char| c.is_ascii_digit()).into(),
-        None => readable(function.name),
-    }
+/// A hash of a text without its numbered names.
+fn shape(structure: &Structure, text: &str) -> u64 {
+    let tokens = text.lines().flat_map(|line| {
+        let tokens = structure.lexicon.tokens(line).map(|token| token.text);
+        tokens.filter(move |token| (structure.numbered)(line, token).is_none())
+    });
+    tokens.fold(0, |so_far, token| hash((so_far, token)))
 }
 
 /// Puts the lines that open a function's two places above it, if it has moved. If each place is
 /// only on its own side, that is a rename, which shows outside the functions.
 fn show_move(functions: [&Function; 2], places: &[Places; 2], parts: &mut [Vec<Part>; 2]) {
     let [from, to] = [OLD, NEW].map(|side| places[side].of(functions[side]));
-    if from.map(|place| place.name) != to.map(|place| place.name)
+    if from.map(|place| place.path) != to.map(|place| place.path)
         && (from.is_some_and(|from| places[NEW].has(from))
             || to.is_some_and(|to| places[OLD].has(to)))
     {
-        for (parts, place) in parts.iter_mut().zip([from, to]) {
-            parts.splice(..0, place.map(|place| place.line.clone()));
+        for (side, place) in [(OLD, from), (NEW, to)] {
+            places[side].lines(place).for_each(|line| parts[side].insert(0, line));
         }
     }
 }

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     diff::Rules,
     listing::Part,
-    structure::{Event, Function},
+    structure::{Event, Function, bare_name},
     view::Code,
 };
 
@@ -181,6 +181,9 @@ impl<'a> Tracker<'a> {
         let outside = excerpt(Part { bytes: 0..text.len(), first_line: 1 }.outside(&functions));
         let latest = |key: &Key| self.functions.get(key)?.latest.as_ref();
         let members = identity::keys(language, &functions, text, &latest);
+        if let Moment::Before(Some(run)) | Moment::After(run) = moment {
+            self.name_unit(run, module, &functions);
+        }
         let module = module.map(|name| self.module_ids.identify(name, &members, &dump.banner));
         let last_module = module.and_then(|id| self.modules.get(&id));
         let pins_annotations = last_module.is_some_and(|old| {
@@ -191,17 +194,13 @@ impl<'a> Tracker<'a> {
             && (!text.ends_with(['\n', '}'])
                 || functions.last().is_some_and(|last| !last.is_complete)
                 || stops_short());
-        if let Moment::Before(Some(run)) | Moment::After(run) = moment {
-            self.name_unit(run, module, &functions);
-        }
         if functions.is_empty() && module.is_none() {
             self.read_fragment(dump, moment, source.clone(), is_cut_off);
             return !is_cut_off;
         }
 
-        let is_nested = !self.modules.is_empty()
-            && !members.is_empty()
-            && members.iter().all(|key| self.functions.contains_key(key));
+        let is_nested =
+            !self.modules.is_empty() && members.iter().all(|key| self.functions.contains_key(key));
         let mut has_changed = false;
         for (index, (function, key)) in functions.iter().zip(&members).enumerate() {
             let is_cut_off = is_cut_off && index + 1 == functions.len();
@@ -230,7 +229,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// Where the banner does not say what a pass ran on, the dump does.
-    fn name_unit(&mut self, run: usize, module: Option<ModuleId>, functions: &[Function]) {
+    fn name_unit(&mut self, run: usize, module: Option<&str>, functions: &[Function]) {
         let run = &mut self.runs[run];
         if !run.unit.is_empty() {
             return;
@@ -241,6 +240,7 @@ impl<'a> Tracker<'a> {
             _ => functions.iter().map(|function| function.name.into()).collect(),
         };
         run.unit = match (module, functions) {
+            (Some(symbol), []) if symbol.starts_with('@') => bare_name(symbol).into(),
             (Some(_), _) => MODULE.into(),
             (_, []) => format!("loop in function {}", run.functions.join("")),
             _ => run.functions.join(", "),

@@ -37,6 +37,8 @@ pub(crate) struct Structure {
     pub role: fn(line: &str, word: &str) -> Option<Role>,
     /// Whether a name may be defined anew, as in two of MLIR's sibling regions.
     pub is_reusable: fn(word: &str) -> bool,
+    /// The name that a line outside functions defines or describes, given that of the line above.
+    pub subject: Option<Subject>,
     /// The word that lets a block be named from outside its function: `blockaddress(@f, %5)`.
     pub block_address: Option<&'static str>,
     /// A line without what the compiler derives from other lines, such as `; preds = %1`.
@@ -51,6 +53,8 @@ pub(crate) struct Structure {
     pub quotes_symbols: bool,
 }
 
+type Subject = for<'a> fn(line: &'a str, above: Option<&'a str>) -> Option<&'a str>;
+
 impl Structure {
     /// Text of which nothing is known.
     pub const PLAIN: Self = Self {
@@ -62,6 +66,7 @@ impl Structure {
         numbered: |_, _| None,
         role: |_, _| None,
         is_reusable: |_| false,
+        subject: None,
         block_address: None,
         essence: |line| line,
         debug: |_, _| {},

@@ -282,6 +282,9 @@ fn a_function_that_is_the_same_brings_them_too() {
         ("mlir", "memref.global @g : i8 = ?\nmemref.global @h : i8 = ¿\n", "memref.get_global @g"),
         ("asm", ".LCPI0_0:\n\t.quad ?\n.LCPI1_0:\n\t.quad ¿\n", "mulsd .LCPI0_0(%rip), %xmm0"),
         ("asm", "k:\n\t.quad .L.str\n\t.long ?\nj:\n\t.long ¿\n", "movl $k, %eax"),
+        ("asm", "\t.comm k,?\n\t.comm j,¿\n", "leaq k(%rip), %rax"),
+        ("asm", "k:\n\t.long ?\n\t.section .s¿\n\t.long ¿\n\t.type g¿,@function\n", "jmp k"),
+        ("llvm", "!0 = !{!0, !1}\n!1 = !{i8 ?}\n!2 = !{i8 ¿}\n", "ret void, !llvm.loop !0"),
         ("ptx", ".const .b8 k[1] = {?};\n.const .b8 j[1] = {¿};\n", "mov.u64 %rd1, k;"),
     ];
     for (language, outside, body) in cases {
@@ -310,6 +313,8 @@ fn a_function_that_moves_to_another_module_or_section_has_changed() {
     let moved = compare("mlir", &modules(&a, ""), &modules("", &a));
     assert_eq!(changes(&moved), ["-module @host {", "+module @device {"]);
     assert_eq!(stat("mlir", &modules(&a, &b), &modules(&b, &a)), "+2 -2");
+    let [inner_a, inner_b] = [&a, &b].map(|function| format!(" module @inner {{\n{function} }}\n"));
+    assert_eq!(stat("mlir", &modules(&inner_a, &inner_b), &modules(&inner_b, &inner_a)), "+2 -2");
     assert_eq!(stat("mlir", &modules(&a, ""), &modules(&a, "").replace("host", "cpu")), "+1 -1");
 
     let [f, g] = ["f", "g"].map(|name| format!("{name}:\n\tret\n\t.size {name}, 1\n"));
@@ -327,7 +332,7 @@ fn the_order_of_functions_counts_only_where_it_has_meaning() {
     assert_eq!(swap("wat", functions, "(export \"main\" (func 0))"), "+1 -1");
     assert_eq!(swap("wat", functions, "(elem (i32.const 0) 1)"), "+1 -1");
     assert_eq!(swap("asm", ["f:\n\tnop\n", "g:\n\tret\n"], ""), "+2 -2");
-    assert_eq!(swap("asm", ["f:\n\tret\n.size f, 1\n", "g:\n\tret\n.size g, 1\n"], ""), "+0 -0");
+    assert_eq!(swap("asm", ["f:\n\tjmp h\n", "g:\n\tret\n"], ""), "+0 -0");
 }
 
 #[test]
@@ -361,6 +366,7 @@ fn hlo_computations_are_renumbered_with_their_callers() {
     };
     let old = module([1, 2, 3], [1, 2]);
     assert_eq!(stat("hlo", &old, &module([4, 5, 6], [4, 5])), "+0 -0");
+    assert_eq!(stat("hlo", &old, &module([2, 3, 4], [2, 3])), "+0 -0");
     assert_eq!(stat("hlo", &old, &module([4, 5, 6], [5, 4])), "+2 -2");
 }
 
@@ -377,4 +383,16 @@ fn locations_and_derived_comments_do_not_pin_numbers() {
     for (language, text) in cases {
         assert_eq!(stat(language, &text.replace('?', "1"), &text.replace('?', "2")), "+0 -0");
     }
+}
+
+#[test]
+fn a_definition_that_moves_is_no_change_to_its_user() {
+    let f = "define void @f() {\n  call void @g(ptr @h)\n}\n";
+    let [g, h] = ["declare void @g(ptr)\n", "declare void @h()\n"];
+    let view = compare("llvm", &[f, g, h].concat(), &[f, h, g].concat()).function("f");
+    assert!(changes(&view).is_empty(), "{view}");
+
+    let text = |data| format!("f:\n\tjmp *k\n\t.size f, 1\nk:\n{data}");
+    let view = compare("asm", &text("\t.long 1\n\t.long 2\n"), &text("\t.long 2\n\t.long 1\n"));
+    assert_eq!(changes(&view.function("f")).len(), 2);
 }

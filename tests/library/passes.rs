@@ -262,7 +262,7 @@ fn mlir_passes_run_on_any_operation() {
     let cases = [
         ("\"gpu.func\"() ({\n  a.?\n}) {sym_name = \"k\"} : () -> ()\n", "k"),
         ("hw.module @m(in %a : i1) {\n  a.?\n}\n", "m"),
-        ("some.graph @g {\n  a.?\n}\n", "[module]"),
+        ("some.graph @g {\n  a.?\n}\n", "g"),
     ];
     for (ir, unit) in cases {
         let view = mlir_log(&[&ir.replace('?', "b"), &ir.replace('?', "c")]);
@@ -293,4 +293,11 @@ fn removing_the_end_of_a_module_is_told_from_cutting_it_off() {
     };
     assert_eq!(list(&log(""))[1], "2 DCE [module] +0 -3");
     assert_eq!(list(&log("\n!0 = !{}\n")).len(), 1);
+}
+
+#[test]
+fn a_pass_on_a_declaration_changes_nothing() {
+    let (declaration, f) = ("func.func private @d(i32)\n", "func.func @f() {\n  return\n}\n");
+    let module = format!("module {{\n{declaration}{f}}}\n");
+    assert_eq!(list(&mlir_log(&[&module, declaration, f, &module])).len(), 1);
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::structure::{LEXICON, header, symbol};
+use super::structure::{LEXICON, functions, symbol};
 use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
@@ -36,10 +36,8 @@ fn module(text: &str) -> Option<&str> {
     let first = lines.next()?;
     if !is_module(first) {
         // A pass can run on any operation. One with no functions is compared whole.
-        let has_functions = header(first).or_else(|| lines.find_map(|line| header(line.trim())));
-        return symbol(first)
-            .or(first.split([' ', '(']).next())
-            .filter(|_| has_functions.is_none());
+        let name = symbol(first).or(first.split([' ', '(']).next());
+        return name.filter(|_| functions(text).is_empty());
     }
     let name = first.split(' ').nth(1).filter(|word| word.starts_with('@'));
     Some(name.unwrap_or_else(|| {

@@ -17,7 +17,7 @@ pub(super) static STRUCTURE: Structure = Structure {
 
 pub(super) const LEXICON: Lexicon = Lexicon::new("//", "$.");
 
-fn functions(text: &str) -> Vec<Function<'_>> {
+pub(super) fn functions(text: &str) -> Vec<Function<'_>> {
     let extent = Extent::Balanced(&LEXICON, *b"{}");
     let mut functions = Functions { header, leads: |_| false, extent }.find(text);
     // In the generic form the name may come last: `}) {sym_name = "f"} : () -> ()`.
@@ -30,7 +30,7 @@ fn functions(text: &str) -> Vec<Function<'_>> {
 
 /// Any dialect's `func`, as in `tt.func public @f(…` and `"func.func"() <{…, sym_name = "f"}>`,
 /// and whatever else has a name, parameters and a body, as `hw.module @m(…) {` has.
-pub(super) fn header(line: &str) -> Option<&str> {
+fn header(line: &str) -> Option<&str> {
     let operation = line.split([' ', '(']).next()?;
     if operation == "func" || operation.ends_with(".func") {
         symbol(line)
