@@ -88,7 +88,8 @@ pub fn inputs(folder: &Path, scale: usize) -> Result<()> {
         opt -S -passes=gvn,reassociate old.ll -o new.ll
         clang -O2 -S -emit-llvm few.cpp -o /dev/null -mllvm -print-after-all 2> opt.log
         rustc -Awarnings --crate-type=lib --emit=mir=rust.mir a.rs
-        mlir-opt a.mlir --canonicalize --affine-loop-unroll --cse --lower-affine --convert-scf-to-cf \
+        passes='canonicalize,func.func(affine-loop-unroll),cse,lower-affine,convert-scf-to-cf'
+        mlir-opt a.mlir --pass-pipeline=\"builtin.module($passes)\" \
             --mlir-disable-threading --mlir-print-ir-after-all -o lowered.mlir 2> mlir.log";
     ensure!(
         Command::new("sh").args(["-c", script]).current_dir(folder).status()?.success(),
