@@ -97,9 +97,21 @@ impl Compared<'_> {
 
 impl<'a> Comparison<'a> {
     pub fn new(codes: [&'a Code; 2], sections: &[Section<'a>], rules: Rules) -> Self {
+        let mut comparison = Self::read_what_matters(codes, sections, rules);
+        if rules.is_picking
+            && let Some((outside @ Compared { name: None, .. }, functions @ [_, ..])) =
+                comparison.sections.split_last_mut()
+        {
+            keep_related(comparison.language.structure(), &comparison.names, outside, functions);
+        }
+        comparison
+    }
+
+    fn read_what_matters(codes: [&'a Code; 2], sections: &[Section<'a>], rules: Rules) -> Self {
         // Identical text means the same on both sides, and need not be read, unless it turns out
         // that global names were renumbered. That is worth a try if it is most of the text.
         let block_address = codes[NEW].language.structure().block_address;
+        // Picked functions say which definitions matter. The same address may mean another block.
         let must_be_read = |section: &Section| {
             rules.is_picking && section.name.is_some()
                 || block_address.is_some_and(|keyword| section.contains(codes, keyword))
@@ -176,12 +188,6 @@ impl<'a> Comparison<'a> {
             .filter(|_| rules.is_cut_off)
             .into_iter()
             .for_each(Compared::end_with_new_text);
-        if rules.is_picking
-            && let Some((outside @ Compared { name: None, .. }, functions @ [_, ..])) =
-                sections.split_last_mut()
-        {
-            keep_related(language.structure(), &names, outside, functions);
-        }
         Self { language, sections, names, is_exact: rules.is_exact }
     }
 

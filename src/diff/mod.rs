@@ -1,7 +1,8 @@
 //! What changed between two texts.
 //!
-//! `sections` matches their functions. `skeletons` parts each line from the numbered names in it,
-//! and `align` pairs both the lines and the names. The result is a [`Comparison`], which `draw` shows.
+//! `sections` matches their functions, by name and by their `places`. `skeletons` parts each line
+//! from the numbered names in it, and `align` pairs both the lines and the names. If functions were
+//! picked, `related` drops what they do not use. The result is a [`Comparison`], which `draw` shows.
 
 mod align;
 mod compare;

@@ -85,6 +85,7 @@ enum Likeness {
     /// The same name in the same place. A numbered name may have passed to another function, so
     /// there the body must be alike too.
     Certain,
+    /// The same but for the number in the name.
     Renumbered,
     Name,
     /// Rust's symbols end in a hash, which changes with the compiler's options, and XLA's in a number.

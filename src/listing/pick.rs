@@ -3,6 +3,7 @@
 use crate::{
     Error,
     error::near_names,
+    structure::bare_name,
     symbols::{demangle, demangle_path},
 };
 
@@ -19,7 +20,7 @@ pub(crate) fn pick(names: &[&str], queries: &[String]) -> Result<Vec<bool>, Erro
 
 /// The closest kind of match decides, so `map` picks `map` alone where there is also `map_get`.
 fn matches(names: &[&str], query: &str) -> Option<Vec<usize>> {
-    let bare = query.strip_prefix(['@', '%']).unwrap_or(query).trim_matches('"');
+    let bare = bare_name(query);
     // Demangling every name would take longer than all the rest. The words at the end of a path
     // are in its symbol.
     let path = bare.split('(').next().unwrap_or(bare);

@@ -18,6 +18,14 @@ fn after(pass: &str, unit: &str, ir: &str) -> String {
     format!("; *** IR Dump After {pass} on {unit} ***\n{ir}")
 }
 
+fn mlir_after(pass: &str, ir: &str) -> String {
+    format!("// -----// IR Dump After {pass} //----- //\n{ir}")
+}
+
+fn mlir_log(dumps: &[&str]) -> View {
+    passes(dumps.iter().map(|ir| mlir_after("CSE", ir)).collect::<String>())
+}
+
 const LOAD: &str = "  %1 = load i8, ptr @x\n";
 
 fn log() -> String {
@@ -211,17 +219,13 @@ fn machine_code_is_known_by_its_dump_and_not_its_banner() {
 fn nested_modules_are_told_apart() {
     let inner = |body| format!("module {{\n  func.func @f() {{\n    {body}\n  }}\n}}\n");
     let outer = format!("module {{\n  {}  {}}}\n", inner("a.b"), inner("c.d"));
-    let dump = |ir: &str| format!("// -----// IR Dump After CSE //----- //\n{ir}");
-    let view = passes(
-        [dump(&outer), dump("func.func @f() {\n  c.d\n}\n"), dump(&inner("a.b")), dump(&outer)]
-            .concat(),
-    );
+    let view = mlir_log(&[&outer, "func.func @f() {\n  c.d\n}\n", &inner("a.b"), &outer]);
     assert_eq!(list(&view).len(), 1, "{view}");
 }
 
 fn unnamed_module(pass: &str, function: &str, body: &str) -> String {
     let module = format!("module {{\n  func.func @{function}() {{\n    {body}\n  }}\n}}\n");
-    format!("// -----// IR Dump After {pass} //----- //\n{module}")
+    mlir_after(pass, &module)
 }
 
 #[test]
@@ -242,11 +246,6 @@ fn sibling_modules_do_not_replace_each_other() {
 fn a_module_outlives_the_renaming_of_its_functions() {
     let log = unnamed_module("CSE", "f", "a.b") + &unnamed_module("Mangle", "g", "a.b");
     assert_eq!(list(&passes(log))[1], "2 Mangle [module] +3 -3");
-}
-
-fn mlir_log(dumps: &[&str]) -> View {
-    let dump = |ir| format!("// -----// IR Dump After CSE //----- //\n{ir}");
-    passes(dumps.iter().map(dump).collect::<String>())
 }
 
 #[test]
