@@ -1,8 +1,10 @@
 import json
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from bs4 import BeautifulSoup
 from jupyter_client.manager import start_new_kernel
 
@@ -22,6 +24,20 @@ last"""
 def irview(*arguments, **options):
     command = [BINARIES / "irview", *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def have_ended(processes):
+    def has_ended(process):
+        try:
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    for _ in range(300):
+        if all(map(has_ended, processes)):
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def open_offline(browser, path, **options):

@@ -46,7 +46,7 @@ def test_a_hostile_notebook_runs_nothing_fetches_nothing_and_spoils_nothing(writ
     look = last.evaluate("p => [getComputedStyle(p).color, getComputedStyle(p).fontWeight]")
     assert look == ["rgb(31, 35, 40)", "400"]
     # A click fails if anything covers its target.
-    last.click(timeout=5000)
+    last.click()
 
 
 def test_trusted_scripts_run_and_style_sheets_keep_their_own_output_styled(write, browser):

@@ -5,7 +5,7 @@ import shutil
 
 import psutil
 import pytest
-from support import PROTOCOL, Kernel
+from support import PROTOCOL, Kernel, have_ended
 
 C = "int twice(int x) { return x + x; }"
 CLANG = "clang -S -emit-llvm -Xclang -disable-O0-optnone -x c - -o -"
@@ -91,9 +91,7 @@ def test_a_hung_tool_is_interrupted_with_all_that_it_started(kernel):
 
     code = "%%text | sh -c 'sleep 600 & echo hung >&2; wait'\n" + "x" * 1_000_000
     assert kernel.error(code, on_output=interrupt) == "interrupted"
-    psutil.wait_procs(started, timeout=0.5)
-    assert len(started) == 3
-    assert all(not each.is_running() or each.status() == "zombie" for each in started)
+    assert len(started) == 3 and have_ended(started)
     assert kernel.run("%%llvm\nret void").text == "ret void"
 
 

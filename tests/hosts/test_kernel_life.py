@@ -11,7 +11,7 @@ import jupyter_kernel_test
 import psutil
 import pytest
 from jupyter_client.session import Session
-from support import Kernel, irview
+from support import Kernel, have_ended, irview
 
 
 class TestConformance(jupyter_kernel_test.KernelTests):
@@ -43,14 +43,6 @@ def descendants(kernel):
 
 def evcxr(kernel):
     return next(process for process in descendants(kernel) if "--control_file" in process.cmdline())
-
-
-def have_ended(processes):
-    for _ in range(100):
-        if all(not each.is_running() or each.status() == "zombie" for each in processes):
-            return True
-        time.sleep(0.1)
-    return False
 
 
 def test_counts_silence_and_queued_cells():

@@ -7,11 +7,13 @@ import json
 import os
 import re
 import secrets
+import socket
 import subprocess
 import time
 
 import nbformat
 import pytest
+from playwright.sync_api import expect
 from support import DEP, ROOT, Kernel
 
 SAMPLES = {
@@ -48,6 +50,10 @@ LONG = "".join(
     for i in range(1000)
 )
 
+# In milliseconds. It only has to end a hang, so it allows for a very busy machine.
+PATIENCE = 120_000
+expect.set_options(timeout=PATIENCE)
+
 # For each listing: its text, its layout, and each colour with the background that it lies on.
 MEASURE = """pres => pres.map(pre => {
     const backdrop = node => {
@@ -74,6 +80,15 @@ def contrast(a, b):
 
     darker, lighter = sorted([luminance(a), luminance(b)])
     return (lighter + 0.05) / (darker + 0.05)
+
+
+def listening_url(runtime):
+    """The server writes its address, then a page to open it by, and only then listens."""
+    if not any(runtime.glob("jpserver-*-open.html")):
+        return None
+    info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+    with socket.socket() as probe:
+        return info["url"] if probe.connect_ex(("127.0.0.1", info["port"])) == 0 else None
 
 
 @pytest.fixture(scope="module")
@@ -126,30 +141,39 @@ def lab(kernel, tmp_path_factory):
     options += [f"--IdentityProvider.token={token}"]
     with subprocess.Popen(["jupyter", "lab", *options], cwd=home, env=env) as server:
         try:
-            deadline = time.monotonic() + 120
-            while not list(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*-open.html")):
+            deadline = time.monotonic() + PATIENCE / 1000
+            while not (url := listening_url(home / "JUPYTER_RUNTIME_DIR")):
                 assert server.poll() is None and time.monotonic() < deadline
                 time.sleep(0.2)
-            url = json.loads(next(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")).read_text())[
-                "url"
-            ]
             yield lambda name: f"{url}doc/tree/{name}.ipynb?reset&token={token}"
         finally:
             server.terminate()
 
 
+def open_notebook(browser, url, scheme, height):
+    """JupyterLab draws cells one by one when it is idle, so callers wait for what they need."""
+    page = browser.new_page(color_scheme=scheme, viewport={"width": 1300, "height": height})
+    page.set_default_timeout(PATIENCE)
+    page.goto(url)
+    theme = f"JupyterLab {scheme.title()}"
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    page.wait_for_load_state("networkidle")
+    return page
+
+
+def wait_for_all(locator, count):
+    expect(locator.filter(visible=True)).to_have_count(count)
+    return locator
+
+
 @pytest.mark.parametrize("trust", ["trusted", "untrusted"])
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_output_is_legible_and_whole(lab, browser, trust, scheme):
-    page = browser.new_page(color_scheme=scheme, viewport={"width": 1300, "height": 2500})
-    page.goto(lab(trust))
-    page.wait_for_selector(
-        f"body[data-jp-theme-name='JupyterLab {scheme.title()}']", state="attached"
-    )
-    page.wait_for_selector("pre.irview")
-    page.wait_for_selector("#jupyterlab-splash", state="detached")
-    page.wait_for_load_state("networkidle")
-    listings = page.eval_on_selector_all("pre.irview", MEASURE)
+    page = open_notebook(browser, lab(trust), scheme, height=2500)
+    count = len(SAMPLES) + 1 + len(CHOSEN)
+    listings = wait_for_all(page.locator("pre.irview"), count).evaluate_all(MEASURE)
     page.screenshot(path=ROOT / f"target/screenshots/{scheme}-{trust}.png")
     assert page.locator("style#trusted").count() == (trust == "trusted")
     page.close()
@@ -172,35 +196,22 @@ def test_output_is_legible_and_whole(lab, browser, trust, scheme):
 
 
 def test_a_c_function_goes_through_clang_and_opt(lab, browser):
-    page = browser.new_page(viewport={"width": 1300, "height": 4000})
-    page.goto(lab("compilers"))
-    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    page = open_notebook(browser, lab("compilers"), "light", height=4000)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
     page.get_by_text("loads: 6 before, 0 after").wait_for(timeout=600_000)
-    listings = page.eval_on_selector_all("pre.irview", MEASURE)
+    listings = wait_for_all(page.locator("pre.irview"), 5).evaluate_all(MEASURE)
     page.screenshot(path=ROOT / "target/screenshots/compilers.png")
+    page.close()
 
-    assert len(listings) == 5 and all(len(set(listing["colors"])) >= 5 for listing in listings)
+    assert all(len(set(listing["colors"])) >= 5 for listing in listings)
     assert "alloca" in listings[0]["text"] and "alloca" not in listings[1]["text"]
-
-
-def open_untrusted(lab, browser, name, scheme):
-    page = browser.new_page(color_scheme=scheme, viewport={"width": 1300, "height": 1500})
-    page.goto(lab(name))
-    theme = f"body[data-jp-theme-name='JupyterLab {scheme.title()}']"
-    page.wait_for_selector(theme, state="attached")
-    page.wait_for_selector("div.irview")
-    page.wait_for_selector("#jupyterlab-splash", state="detached")
-    page.wait_for_load_state("networkidle")
-    return page
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_views_work_untrusted(lab, browser, scheme):
-    page = open_untrusted(lab, browser, "views", scheme)
-    listing, diff, passes, graph = page.locator("div.irview").all()
+    page = open_notebook(browser, lab("views"), scheme, height=1500)
+    listing, diff, passes, graph = wait_for_all(page.locator("div.irview"), len(VIEWS)).all()
     step = passes.locator("details", has_text="$Pass1$")
     assert not step.locator("pre").first.is_visible()
     step.locator("summary").click()
@@ -208,7 +219,8 @@ def test_views_work_untrusted(lab, browser, scheme):
 
     assert page.locator("mjx-container").count() == 0
     assert "+  %3 = add nsw" in step.inner_text()
-    assert graph.locator("img").evaluate("image => image.naturalWidth") > 200
+    width = "image => image.decode().then(() => image.naturalWidth)"
+    assert graph.locator("img").evaluate(width) > 200
 
     numbers, lines = (pre.bounding_box() for pre in listing.locator("pre").all())
     assert (numbers["y"], numbers["height"]) == (lines["y"], lines["height"])
@@ -228,7 +240,8 @@ def test_views_work_untrusted(lab, browser, scheme):
 
 
 def test_a_long_module_opens_as_folded_functions(lab, browser):
-    page = open_untrusted(lab, browser, "long", "light")
+    page = open_notebook(browser, lab("long"), "light", height=1500)
+    wait_for_all(page.locator("div.irview"), 1)
     assert page.locator("pre.irview:visible").count() == 0
     page.locator("summary").nth(1).click()
     page.screenshot(path=ROOT / "target/screenshots/long.png")

@@ -6,7 +6,7 @@ import re
 from support import BINARIES, PROTOCOL, ROOT
 
 # evcxr forwards streams on another thread, so idle can overtake them.
-LINGER = "std::thread::sleep(std::time::Duration::from_millis(300));"
+LINGER = "std::thread::sleep(std::time::Duration::from_secs(2));"
 
 
 def test_a_last_expression_is_html_beside_plain_text(kernel):

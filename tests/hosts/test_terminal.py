@@ -61,7 +61,7 @@ def test_the_repl_gets_ansi_in_order():
         f'irview::code("text", {json.dumps(PROTOCOL)})',
         'let moved = String::from("ret i8 3");',
         'irview::code("llvm", moved)',
-        "std::thread::sleep(std::time::Duration::from_millis(300));",
+        "std::thread::sleep(std::time::Duration::from_secs(2));",
     ]
     output = subprocess.check_output(
         ["evcxr", "--disable-readline"], input="\n".join(cells) + "\n", text=True, timeout=900
