@@ -1,6 +1,6 @@
 //! Cuts a log into its dumps, and the other text between them.
 
-use std::{iter, ops::Range};
+use std::{iter, ops::Range, sync::Arc};
 
 use crate::{
     Language,
@@ -34,7 +34,14 @@ fn banner<'a, 'f>(
     if line.starts_with([' ', '\t']) {
         return None;
     }
-    formats.iter().find_map(|format| Some(((format.1.banner)(line.trim_end())?, format)))
+    // Logs that were joined may each start with a byte-order mark.
+    let line = line.trim_start_matches('\u{feff}').trim_end();
+    formats.iter().find_map(|format| Some(((format.1.banner)(line)?, format)))
+}
+
+/// A log from a web page has no-break spaces, which would disguise banners and indentation.
+pub(super) fn with_plain_spaces(log: &Arc<String>) -> Arc<String> {
+    if log.contains('\u{a0}') { log.replace('\u{a0}', " ").into() } else { log.clone() }
 }
 
 /// Whether a line of a compiler's output announces a dump of IR.

@@ -197,6 +197,7 @@ impl Change {
 impl History {
     /// `progress` is told how many bytes have been read.
     pub fn of_log(log: &Arc<String>, progress: &dyn Fn(usize)) -> Result<Self, Error> {
+        let log = &log::with_plain_spaces(log);
         let (preamble, dumps) = log::split(log);
         let mut dumps = dumps.peekable();
         let Some(language) = dumps.peek().map(|first| first.language.clone()) else {

@@ -300,3 +300,15 @@ fn a_pass_on_a_declaration_changes_nothing() {
     let module = format!("module {{\n{declaration}{f}}}\n");
     assert_eq!(list(&mlir_log(&[&module, declaration, f, &module])).len(), 1);
 }
+
+#[test]
+fn a_log_reads_the_same_from_a_web_page_or_after_a_byte_order_mark() {
+    let mlir =
+        ["a.b", "c.d"].map(|op| mlir_after("CSE", &format!("func.func @f() {{\n  {op}\n}}\n")));
+    for log in [log(), mlir.concat()] {
+        let expected = list(&passes(&log));
+        assert_eq!(list(&passes(log.replace(' ', "\u{a0}"))), expected);
+        let joined = log.replace("; ***", "\u{feff}; ***").replace("// -", "\u{feff}// -");
+        assert_eq!(list(&passes(joined)), expected);
+    }
+}
