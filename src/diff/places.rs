@@ -1,11 +1,11 @@
-//! Where each function lies, in a language that has several places for one, such as MLIR's named
+//! Where each function lies, in a language that has several places for one, such as MLIR's
 //! modules or an assembler's sections.
 
 use std::iter;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::skeletons::hash;
+use super::{NEW, OLD, skeletons::hash};
 use crate::{
     listing::Part,
     structure::{Function, indentation, lines_at, offset_in},
@@ -16,22 +16,32 @@ use crate::{
 pub(super) struct Places {
     all: Vec<Place>,
     paths: HashSet<u64>,
+    /// How many places have no name.
+    unnamed: usize,
     /// In order, each byte from which functions are in another place, and that place's index.
     changes: Vec<(usize, Option<usize>)>,
 }
 
-pub(super) struct Place {
-    /// A hash of its name, and of those of the places around it.
-    pub path: u64,
-    /// The line that opens it.
-    line: Part,
+struct Place {
+    address: Address,
+    /// The line that opens it, if it has a name.
+    line: Option<Part>,
     indent: usize,
     outer: Option<usize>,
 }
 
+/// The default is that of the top level.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Address {
+    /// A hash of the names of the places around a function.
+    pub path: u64,
+    /// Which of the places with no name is the nearest around it, counted from 1.
+    unnamed: usize,
+}
+
 impl Places {
-    /// Reads the parts of `code` that are `outside` functions.
-    pub fn find(code: &Code, outside: &[Part]) -> Self {
+    /// Reads the parts of `code` that are `outside` its `functions`.
+    pub fn find(code: &Code, outside: &[Part], functions: &[Function]) -> Self {
         let mut places = Self::default();
         let Some(opens) = code.language.structure().place else { return places };
         let mut current: Option<usize> = None;
@@ -43,11 +53,18 @@ impl Places {
                 if let Some(name) = opens(text) {
                     // With no brace, a place takes over from the last one.
                     let outer = current.filter(|_| text.ends_with('{'));
-                    let path = hash((outer.map(|outer| places.all[outer].path), name));
-                    let line = Part { bytes: start..start + line.len(), first_line };
+                    let mut address = places.address_at(outer);
+                    if name.is_empty() {
+                        places.unnamed += 1;
+                        address.unnamed = places.unnamed;
+                    } else {
+                        address.path = hash((address.path, name));
+                        places.paths.insert(address.path);
+                    }
+                    let line = Some(Part { bytes: start..start + line.len(), first_line })
+                        .filter(|_| !name.is_empty());
                     current = Some(places.all.len());
-                    places.all.push(Place { path, line, indent, outer });
-                    places.paths.insert(path);
+                    places.all.push(Place { address, line, indent, outer });
                 } else if let Some(place) = current.map(|index| &places.all[index])
                     && text.starts_with('}')
                     && indent <= place.indent
@@ -59,22 +76,57 @@ impl Places {
                 places.changes.push((start, current));
             }
         }
+        // The top level is a place too, if something is in it.
+        for function in functions {
+            places.paths.insert(places.address(function).path);
+        }
         places
     }
 
-    pub fn of(&self, function: &Function) -> Option<&Place> {
-        let count = self.changes.partition_point(|(start, _)| *start < function.bytes.start);
-        Some(&self.all[self.changes[..count].last()?.1?])
+    pub fn address(&self, function: &Function) -> Address {
+        self.address_at(self.index(function))
     }
 
-    pub fn has(&self, place: &Place) -> bool {
-        self.paths.contains(&place.path)
+    pub fn has(&self, address: Address) -> bool {
+        self.paths.contains(&address.path)
     }
 
-    /// The lines that open a place and the nearest ones around it, from the inside out.
-    pub fn lines<'a>(&'a self, place: Option<&'a Place>) -> impl Iterator<Item = Part> {
+    /// The lines that open the nearest named places around a function, from the inside out.
+    pub fn lines(&self, function: &Function) -> impl Iterator<Item = Part> {
         const MOST: usize = 16;
-        let outwards = iter::successors(place, |place| Some(&self.all[place.outer?]));
-        outwards.take(MOST).map(|place| place.line.clone())
+        let outwards = iter::successors(self.index(function), |index| self.all[*index].outer);
+        outwards.take(MOST).filter_map(|index| self.all[index].line.clone())
+    }
+
+    fn index(&self, function: &Function) -> Option<usize> {
+        let count = self.changes.partition_point(|(start, _)| *start < function.bytes.start);
+        self.changes[..count].last()?.1
+    }
+
+    fn address_at(&self, index: Option<usize>) -> Address {
+        index.map(|index| self.all[index].address).unwrap_or_default()
+    }
+}
+
+/// Tells, of each pair of an old and a new function in turn, whether it is still in the same
+/// unnamed place. Those go by position if each side has as many, and otherwise by their functions.
+pub(super) fn stays(places: &[Places; 2]) -> impl FnMut([&Function; 2]) -> bool {
+    let mut partners: [HashMap<_, _>; 2] = <_>::default();
+    move |functions| {
+        let [old, new] = [OLD, NEW].map(|side| places[side].address(functions[side]));
+        if old.path != new.path {
+            // The names will show this move.
+            return true;
+        } else if places[OLD].unnamed == places[NEW].unnamed {
+            return old == new;
+        }
+        let is_free =
+            |side: usize, own, other| partners[side].get(&own).is_none_or(|p| *p == other);
+        let stays = is_free(OLD, old, new) && is_free(NEW, new, old);
+        if stays {
+            partners[OLD].insert(old, new);
+            partners[NEW].insert(new, old);
+        }
+        stays
     }
 }

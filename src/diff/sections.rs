@@ -4,7 +4,11 @@ use std::{borrow::Cow, collections::VecDeque};
 
 use foldhash::HashMap;
 
-use super::{NEW, OLD, places::Places, skeletons::hash};
+use super::{
+    NEW, OLD,
+    places::{Places, stays},
+    skeletons::hash,
+};
 use crate::{
     listing::Part,
     structure::{Function, Structure},
@@ -54,7 +58,7 @@ pub(crate) fn match_functions<'a>(
     }
     let structure = codes[NEW].language.structure();
     let outside = [OLD, NEW].map(|side| Part::whole(codes[side]).outside(&all[side]));
-    let places = [OLD, NEW].map(|side| Places::find(codes[side], &outside[side]));
+    let places = [OLD, NEW].map(|side| Places::find(codes[side], &outside[side], &all[side]));
     let (partners, removed) = pair(codes, picked, &places);
     if [OLD, NEW].iter().all(|side| picked[*side].len() == all[*side].len())
         && !partners.iter().flatten().is_sorted()
@@ -106,11 +110,11 @@ fn pair(
             let function = &[old, new][side][index];
             let stem = (structure.numbered)(function.header, function.name)
                 .map(|_| function.name.trim_end_matches(|c: char| c.is_ascii_digit()));
-            let place = places[side].of(function).map(|place| place.path);
+            let place = places[side].address(function);
             let body = || stem.map(|_| shape(structure, &codes[side].text[function.bytes.clone()]));
             match likeness {
                 Likeness::Certain => hash((function.name, place, body())),
-                Likeness::Renumbered => hash((stem.unwrap_or(function.name), place, body())),
+                Likeness::Renumbered => hash((stem.unwrap_or(function.name), place.path, body())),
                 Likeness::Name => hash(function.name),
                 Likeness::Stem => hash(stem.map_or_else(|| readable(function.name), Cow::from)),
             }
@@ -134,6 +138,11 @@ fn pair(
     {
         **partner = removed.pop();
     }
+    // A move between places with no names can only be shown as a removal and an addition.
+    let mut stays = stays(places);
+    for (partner, function) in partners.iter_mut().zip(new) {
+        removed.extend(partner.take_if(|index| !stays([&old[*index], function])));
+    }
     (partners, removed)
 }
 
@@ -149,13 +158,10 @@ fn shape(structure: &Structure, text: &str) -> u64 {
 /// Puts the lines that open a function's two places above it, if it has moved. If each place is
 /// only on its own side, that is a rename, which shows outside the functions.
 fn show_move(functions: [&Function; 2], places: &[Places; 2], parts: &mut [Vec<Part>; 2]) {
-    let [from, to] = [OLD, NEW].map(|side| places[side].of(functions[side]));
-    if from.map(|place| place.path) != to.map(|place| place.path)
-        && (from.is_some_and(|from| places[NEW].has(from))
-            || to.is_some_and(|to| places[OLD].has(to)))
-    {
-        for (side, place) in [(OLD, from), (NEW, to)] {
-            places[side].lines(place).for_each(|line| parts[side].insert(0, line));
+    let [from, to] = [OLD, NEW].map(|side| places[side].address(functions[side]));
+    if from.path != to.path && (places[NEW].has(from) || places[OLD].has(to)) {
+        for side in [OLD, NEW] {
+            places[side].lines(functions[side]).for_each(|line| parts[side].insert(0, line));
         }
     }
 }

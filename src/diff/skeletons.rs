@@ -156,12 +156,15 @@ impl Side {
         let (mut family_end, mut others) = (0, 0);
         self.skeleton.clear();
         for (index, token) in tokens.iter().enumerate() {
+            if token.kind == TokenKind::Comment {
+                token.text.split_whitespace().for_each(|word| self.push(word));
+                continue;
+            }
             let is_word = token.kind == TokenKind::Word;
             let Some(numbered) =
                 is_word.then(|| (self.structure.numbered)(line, token.text)).flatten()
             else {
-                self.skeleton.extend_from_slice(token.text.as_bytes());
-                self.skeleton.push(b' ');
+                self.push(token.text);
                 others += 1;
                 family_end = if others <= FAMILY_TOKENS { self.skeleton.len() } else { family_end };
                 continue;
@@ -198,6 +201,11 @@ impl Side {
             let [skeleton, family] = [key.skeleton, key.family].map(|kind| hash((kind, position)));
             self.names[mention.name as usize].definition = Some(Definition { skeleton, family });
         }
+    }
+
+    fn push(&mut self, token: &str) {
+        self.skeleton.extend_from_slice(token.as_bytes());
+        self.skeleton.push(b' ');
     }
 
     /// `%add`, `%add3` and `%add.3` all leave the same mark.

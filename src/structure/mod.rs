@@ -24,8 +24,8 @@ pub(crate) struct Structure {
     pub lexicon: Lexicon,
     /// The functions that have a body, in order.
     pub functions: fn(&str) -> Vec<Function<'_>>,
-    /// The name of the module or section that a line opens for the functions after it. The line
-    /// has no indentation.
+    /// The name of the module or section that a line opens for the functions after it, which
+    /// may be empty. The line has no indentation.
     pub place: Option<fn(&str) -> Option<&str>>,
     /// Whether a text would mean something else with its functions in another order.
     pub depends_on_order: fn(&str) -> bool,

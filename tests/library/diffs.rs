@@ -217,6 +217,13 @@ fn a_no_break_space_is_a_space() {
 }
 
 #[test]
+fn only_the_words_of_a_comment_count() {
+    assert_eq!(stat("llvm", "ret void ; a b", "ret void ;  a\u{a0}b \t"), "+0 -0");
+    assert_eq!(stat("llvm", "ret void ; a b", "ret void ; ab"), "+1 -1");
+    assert_eq!(stat("llvm", "@s = c\"; a b\"", "@s = c\"; a  b\""), "+1 -1");
+}
+
+#[test]
 fn too_many_lines_are_refused() {
     let [most, more] = [5_000_000, 5_000_001].map(|lines| code("text", "\n".repeat(lines)));
     assert!(diff(&most, &most).exact().check().is_ok());
@@ -248,6 +255,7 @@ fn numbers_anywhere_in_a_name_may_change() {
         ("llvm", "%add3.i = add i8 1, 1\nret i8 %add3.i", "add3", "add4"),
         ("mlir", "%c0 = arith.constant 0\nreturn %c0", "%c0", "%c0_1"),
         ("mlir", "scf.forall (%arg0) in (4) {\n  a.b %arg0\n}", "%arg0", "%arg1"),
+        ("hlo", "a.1.clone = f32[] iota()\nb.2 = f32[] abs(a.1.clone)", "a.1", "a.7"),
         ("sil", "sil_scope 1 { }\nreturn %0, scope 1", "scope 1", "scope 2"),
     ];
     for (language, old, from, to) in cases {
@@ -320,6 +328,36 @@ fn a_function_that_moves_to_another_module_or_section_has_changed() {
     let [f, g] = ["f", "g"].map(|name| format!("{name}:\n\tret\n\t.size {name}, 1\n"));
     let sections = |first: &str, second: &str| format!(".text\n{first}.section .init\n{second}");
     assert_eq!(stat("asm", &sections(&f, &g), &sections(&g, &f)), "+2 -2");
+}
+
+#[test]
+fn modules_need_no_names_for_a_move_to_show() {
+    // A letter is a function, and brackets are a module.
+    let text = |plan: &str| {
+        let line = |c| match c {
+            '[' => "module {\n".into(),
+            '<' => "module @m {\n".into(),
+            ']' | '>' => "}\n".into(),
+            name => format!("  func.func @{name}() {{\n    return\n  }}\n"),
+        };
+        plan.chars().map(line).collect::<String>()
+    };
+    let cases = [
+        ("[fg][h]", "[f][gh]", "+3 -3"),
+        ("[f][]", "[][f]", "+3 -3"),
+        ("[f[g]]", "[[fg]]", "+3 -3"),
+        ("[fg]", "[f][g]", "+5 -3"),
+        ("[f][g]", "[fg]", "+3 -5"),
+        ("[fg]", "[f<g>]", "+3 -0"),
+        ("[fg][h]", "[gf][h]", "+0 -0"),
+        ("[f][f]", "[][f]", "+0 -3"),
+        ("fg", "[fg]", "+2 -0"),
+        ("fg", "<fg>", "+2 -0"),
+        ("[f][g]", "[h][f][g]", "+5 -0"),
+    ];
+    for (old, new, expected) in cases {
+        assert_eq!(stat("mlir", &text(old), &text(new)), expected, "{old} to {new}");
+    }
 }
 
 #[test]

@@ -17,13 +17,13 @@ fn header(line: &str) -> Option<&str> {
     signature.strip_prefix("ENTRY ").unwrap_or(signature).split(' ').next()
 }
 
-/// XLA makes names unique with a suffix: `add.5`.
+/// XLA makes names unique with a suffix: `add.5`, and `add.5.clone` for a copy.
 fn numbered<'a>(line: &str, word: &'a str) -> Option<Numbered<'a>> {
     let name = word.strip_prefix('%').unwrap_or(word);
-    let (stem, number) = name.rsplit_once('.')?;
+    let (stem, suffixes) = name.split_once('.')?;
     let is_name = stem.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
     let is_computation = || is_defined_computation(line, word) || is_called_computation(line, word);
-    (is_name && is_numbered(number, ""))
+    (is_name && suffixes.split('.').any(|suffix| is_numbered(suffix, "")))
         .then(|| if is_computation() { Numbered::global(name) } else { Numbered::local(name) })
 }
 
@@ -35,10 +35,9 @@ fn is_defined_computation(line: &str, word: &str) -> bool {
 fn is_called_computation(line: &str, word: &str) -> bool {
     const LONGEST_LIST: usize = 4096;
     let before = around(line, word).0.as_bytes();
-    let mut nearby = before.iter().rev().take(LONGEST_LIST);
-    let opener = nearby.position(|byte| b"{}()=".contains(byte));
-    before.ends_with(b"=")
-        || opener.is_some_and(|back| before[..before.len() - back].ends_with(b"_computations={"))
+    let nearby = &before[before.len().saturating_sub(LONGEST_LIST)..];
+    let opener = memchr::memrchr3(b'{', b'(', b'=', nearby);
+    before.ends_with(b"=") || opener.is_some_and(|at| nearby[..=at].ends_with(b"_computations={"))
 }
 
 fn debug(line: &str, found: &mut DebugInfo) {

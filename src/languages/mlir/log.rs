@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::structure::{LEXICON, functions, symbol};
+use super::structure::{LEXICON, functions, is_module, symbol};
 use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
@@ -31,7 +31,6 @@ fn banner(line: &str) -> Option<Banner<'_>> {
 
 /// Modules can nest, and most have no name. One that holds others is at least told from those.
 fn module(text: &str) -> Option<&str> {
-    let is_module = |line: &str| starts_with_any(line, &["module ", "\"builtin.module\""]);
     let mut lines = text.lines().filter(|line| !line.is_empty() && alias(line).is_none());
     let first = lines.next()?;
     if !is_module(first) {

@@ -46,7 +46,11 @@ fn header(line: &str) -> Option<&str> {
 /// `module @m {`, `gpu.module @kernels {` and the like.
 fn place(line: &str) -> Option<&str> {
     let opens = line.ends_with('{') && header(line).is_none();
-    opens.then(|| symbol(line).or_else(|| generic_name(line)))?
+    opens.then(|| symbol(line).or_else(|| generic_name(line)).or(is_module(line).then_some("")))?
+}
+
+pub(super) fn is_module(line: &str) -> bool {
+    starts_with_any(line, &["module ", "\"builtin.module\""])
 }
 
 pub(super) fn symbol(line: &str) -> Option<&str> {
