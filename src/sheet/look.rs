@@ -62,8 +62,8 @@ impl Look {
             Self::AddedLine => Some((GREEN, 0.13)),
             Self::RemovedLine => Some((RED, 0.12)),
             Self::MarkedLine => Some((YELLOW, 0.17)),
-            Self::AddedToken => Some((GREEN, 0.21)),
-            Self::RemovedToken => Some((RED, 0.21)),
+            Self::AddedToken => Some((GREEN, 0.35)),
+            Self::RemovedToken => Some((RED, 0.35)),
             _ => None,
         }
     }
@@ -91,16 +91,18 @@ impl Look {
                 _ => Medium::Html.tag(self.ink()),
             };
         };
-        let is_token = matches!(self, Self::AddedToken | Self::RemovedToken);
-        let shape = if is_token { "border-radius:2px;font-weight:bold" } else { "display:block" };
-        let open = format!(r#"<span style="{shape};background-color:rgba({r},{g},{b},{alpha})">"#);
+        let open = match self {
+            // Mid-tone text would be hard to read on a second tint, so a token gets a box.
+            Self::AddedToken | Self::RemovedToken => format!(
+                r#"<span style="outline:1px solid rgb({r},{g},{b});border-radius:2px;font-weight:bold">"#
+            ),
+            _ => format!(r#"<span style="display:block;background-color:rgba({r},{g},{b},{alpha})">"#),
+        };
         Tag { open, close: "</span>" }
     }
 
     fn terminal(self, background: Option<Color>) -> Style {
         if let (Some((tint, alpha)), Some(background)) = (self.tint(), background.map(to_rgb)) {
-            // A token's tint lies over its line's.
-            let alpha = if alpha > 0.2 { alpha * 1.7 } else { alpha * 1.2 };
             let mix = |over: u8, under: u8| {
                 (f32::from(over) * alpha + f32::from(under) * (1.0 - alpha)) as u8
             };

@@ -235,7 +235,10 @@ def test_views_work_untrusted(lab, browser, scheme):
     left, right = (box.bounding_box() for box in changed.locator("xpath=./span").all()[3:5])
     assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
     tints = "spans => spans.map(span => getComputedStyle(span).backgroundColor)"
-    assert len(set(changed.locator("span").evaluate_all(tints))) == 5
+    assert len(set(changed.locator("span").evaluate_all(tints))) == 3
+    is_boxed = "span => getComputedStyle(span).outlineStyle == 'solid'"
+    boxed = f"spans => spans.filter({is_boxed}).map(span => span.textContent)"
+    assert changed.locator("span").evaluate_all(boxed) == ["1", "nsw", "2"]
     page.close()
 
 
