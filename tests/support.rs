@@ -13,8 +13,8 @@ pub const SAMPLES: [(&str, &str); 13] = [
     ("mir", include_str!("samples/sample.mir")),
     ("clif", include_str!("samples/sample.clif")),
     ("wat", include_str!("samples/sample.wat")),
-    ("ptx", include_str!("samples/sample.ptx")),
     ("asm", include_str!("samples/sample.asm")),
+    ("ptx", include_str!("samples/sample.ptx")),
     ("spirv", include_str!("samples/sample.spirv")),
     ("hlo", include_str!("samples/sample.hlo")),
 ];

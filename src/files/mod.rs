@@ -5,7 +5,7 @@ mod decode;
 use std::{
     fs::File,
     io::{Read, Write},
-    iter,
+    iter, mem,
     path::Path,
 };
 
@@ -38,7 +38,8 @@ pub fn open(path: impl AsRef<Path>) -> View {
 /// ```
 pub struct Source<'a> {
     decoder: Decoder<'a>,
-    language: Option<Language>,
+    /// The languages that it could be in. None means any.
+    candidates: Vec<Language>,
     theme: Option<Theme>,
     /// A stream could have any size.
     size: usize,
@@ -47,7 +48,12 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// A stream, with the name to give it in errors.
     pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self { decoder: Decoder::new(name, reader), language: None, theme: None, size: usize::MAX }
+        Self {
+            decoder: Decoder::new(name, reader),
+            candidates: Vec::new(),
+            theme: None,
+            size: usize::MAX,
+        }
     }
 
     /// A file. Its extension may choose the language.
@@ -61,12 +67,17 @@ impl<'a> Source<'a> {
             return Err(Error::TooLarge.at(name));
         }
         let size = if metadata.is_file() { metadata.len() as usize } else { usize::MAX };
-        Ok(Self { language: Language::for_path(path), size, ..Self::new(&name, file) })
+        Ok(Self {
+            candidates: Language::all_for_path(path).collect(),
+            size,
+            ..Self::new(&name, file)
+        })
     }
 
     /// Chooses the language.
     pub fn language(self, language: impl IntoLanguage) -> Self {
-        Self { language: language.into_language().or(self.language), ..self }
+        let candidates = language.into_language().map_or(self.candidates, |chosen| vec![chosen]);
+        Self { candidates, ..self }
     }
 
     /// Chooses the theme.
@@ -86,8 +97,12 @@ impl<'a> Source<'a> {
 
     /// Reads it all, as a view.
     pub fn into_view(mut self) -> View {
-        let (language, theme) = (self.language.take(), self.theme.take());
-        let view = self.into_text().map_or_else(View::failed, |text| View::new(language, text));
+        let (candidates, theme) = (mem::take(&mut self.candidates), self.theme.take());
+        let view = self.into_text().and_then(|text| {
+            let language = choose(&candidates, || Ok(Language::detect(&text)))?;
+            Ok(View::new(Some(language), text))
+        });
+        let view = view.unwrap_or_else(View::failed);
         theme.into_iter().fold(view, View::theme)
     }
 
@@ -111,15 +126,27 @@ impl<'a> Source<'a> {
         let renderer = format.renderer(self.theme.as_ref())?;
         // A file that cannot be read fails here, before anything is written.
         let mut head = self.decoder.next().transpose()?.unwrap_or_default();
-        let language = match (self.language, format) {
-            (Some(language), _) => language,
-            (None, Format::Text | Format::Monochrome) => Language::TEXT,
-            (None, _) => detect(&mut head, &mut self.decoder)?,
-        };
+        let language = choose(&self.candidates, || match format {
+            Format::Text | Format::Monochrome => Ok(Language::TEXT),
+            _ => detect(&mut head, &mut self.decoder),
+        })?;
         let head: Vec<_> = pieces(&head).map(|piece| piece.map(String::from)).collect();
         let workers = parallel::worker_count(self.size);
         renderer.write(&language, None, iter::chain(head, self.decoder), workers, out)
     }
+}
+
+/// Content decides, unless there is one candidate. If it suggests none of several, the first wins.
+fn choose(
+    candidates: &[Language],
+    detect: impl FnOnce() -> Result<Language, Error>,
+) -> Result<Language, Error> {
+    if let [only] = candidates {
+        return Ok(only.clone());
+    }
+    let detected = detect()?;
+    let agreed = candidates.iter().find(|candidate| candidate.name() == detected.name());
+    Ok(agreed.or(candidates.first()).cloned().unwrap_or(detected))
 }
 
 /// Reads on into `head` until the language is clear.

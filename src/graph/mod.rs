@@ -5,6 +5,8 @@ mod layers;
 mod layout;
 mod svg;
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 pub(crate) use self::svg::Picture;
@@ -14,7 +16,7 @@ use crate::{
     listing::{Part, Reader},
     render::visible,
     sheet::{Line, Look, Sheet, Table, counted},
-    structure::{indentation, offset_in},
+    structure::{Flow, Function, indentation, offset_in},
     symbols::{caption_name, readable},
     view::{Code, Options},
 };
@@ -58,23 +60,7 @@ impl<'a> Graph<'a> {
                 known.join(", ")
             )));
         };
-        let functions =
-            code.picked_functions(&options.common.functions)?.unwrap_or_else(|| code.functions());
-        // MIR prints a `const fn` twice under one name.
-        let Some(function) = functions
-            .first()
-            .filter(|first| functions.iter().all(|other| other.name == first.name))
-        else {
-            let names: Vec<_> = functions.iter().map(|function| readable(function.name)).collect();
-            return Err(Error::Unsuitable(match names.len() {
-                0 => "a graph is of a function, and no function has a body here".into(),
-                _ => format!(
-                    "a graph is of one function; pick one of {} with --function",
-                    some_of(&names)
-                ),
-            }));
-        };
-
+        let function = &only_function(code, flow, &options.common.functions)?;
         let blocks = flow.blocks(&structure.lexicon, &code.text, function);
         let mut reader =
             Reader::for_analysis(code, options.common.no_debug, options.common.demangle);
@@ -185,6 +171,38 @@ impl<'a> Graph<'a> {
             if edge.label.is_empty() { String::new() } else { format!("  ({})", edge.label) };
         Line::remark(format!("  {arrow} {}{label}", self.nodes[edge.to].name), look)
     }
+}
+
+/// The function that `queries` pick, or with none the text's only one.
+fn only_function<'a>(
+    code: &'a Code,
+    flow: &Flow,
+    queries: &[String],
+) -> Result<Function<'a>, Error> {
+    let functions = code.picked_functions(queries)?.unwrap_or_else(|| code.functions());
+    let is_copy = |function: &Function| (flow.precedes_copy)(&code.text[..function.bytes.start]);
+    let Some((first, others)) = functions.split_first() else {
+        return Err(Error::Unsuitable(
+            "a graph is of a function, and no function has a body here".into(),
+        ));
+    };
+    if others.iter().all(|other| other.name == first.name && is_copy(other)) {
+        return Ok(first.clone());
+    }
+    let names: Vec<_> = functions.iter().map(|function| readable(function.name)).collect();
+    let mut counts = HashMap::<&str, (usize, usize)>::default();
+    names.iter().for_each(|name| counts.entry(name).or_default().0 += 1);
+    let choice = |name: &Cow<str>| match counts.get_mut(&**name) {
+        Some((2.., place)) => {
+            *place += 1;
+            format!("{name}#{place}")
+        }
+        _ => name.to_string(),
+    };
+    let choices = some_of(&names.iter().map(choice).collect::<Vec<_>>());
+    Err(Error::Unsuitable(format!(
+        "a graph is of one function; pick one of {choices} with --function"
+    )))
 }
 
 impl<'a> Node<'a> {

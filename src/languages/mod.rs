@@ -38,7 +38,7 @@ macro_rules! registry {
     };
 }
 
-// When detection ends in a tie, the first wins.
+// When detection ends in a tie, or an extension is shared, the first wins.
 registry! {
     llvm,
     mlir,
@@ -49,8 +49,8 @@ registry! {
     mir,
     clif,
     wat,
-    ptx,
     asm,
+    ptx,
     spirv,
     hlo,
 }
@@ -163,8 +163,12 @@ impl Language {
 
     /// The language that a file's extension stands for.
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
-        let extension = path.as_ref().extension()?.to_str()?;
-        Self::all().find(|language| contains(language.extensions(), extension))
+        Self::all_for_path(path.as_ref()).next()
+    }
+
+    pub(crate) fn all_for_path(path: &Path) -> impl Iterator<Item = Self> {
+        let extension = path.extension().unwrap_or_default().to_str().unwrap_or_default();
+        Self::all().filter(move |language| contains(language.extensions(), extension))
     }
 
     /// The language that `text` appears to be in, or [`Language::TEXT`].

@@ -4,14 +4,32 @@ use crate::{
     Error,
     error::near_names,
     structure::bare_name,
-    symbols::{demangle, demangle_path},
+    symbols::{demangle, demangle_path, plain_path},
 };
 
 /// For each of the `names`, whether one of the `queries` picks it. Fails if a query picks none.
 pub(crate) fn pick(names: &[&str], queries: &[String]) -> Result<Vec<bool>, Error> {
+    pick_with(names, queries, |query| matches(names, query))
+}
+
+/// The same for the functions of one text, where `f#2` is the second that `f` picks.
+pub(super) fn pick_by_place(names: &[&str], queries: &[String]) -> Result<Vec<bool>, Error> {
+    let by_place = |query: &str| {
+        let (name, place) = query.rsplit_once('#')?;
+        let index = place.parse::<usize>().ok()?.checked_sub(1)?;
+        Some(vec![*matches(names, name)?.get(index)?])
+    };
+    pick_with(names, queries, |query| matches(names, query).or_else(|| by_place(query)))
+}
+
+fn pick_with(
+    names: &[&str],
+    queries: &[String],
+    find: impl Fn(&str) -> Option<Vec<usize>>,
+) -> Result<Vec<bool>, Error> {
     let mut picked = vec![false; names.len()];
     for query in queries {
-        for index in matches(names, query).ok_or_else(|| no_match(names, query))? {
+        for index in find(query).ok_or_else(|| no_match(names, query))? {
             picked[index] = true;
         }
     }
@@ -40,7 +58,8 @@ fn matches(names: &[&str], query: &str) -> Option<Vec<usize>> {
             is_candidate(name)
                 && (ends_path(name)
                     || name.strip_prefix(['_', '$']) == Some(bare)
-                    || demangle_path(name).is_some_and(|path| ends_path(&path))
+                    || demangle_path(name)
+                        .is_some_and(|path| ends_path(&path) || ends_path(&plain_path(&path)))
                     || bare.contains('(') && demangle(name).is_some_and(|full| ends_path(&full)))
         },
         &|name| name.contains(bare),

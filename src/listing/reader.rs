@@ -2,13 +2,13 @@
 
 use std::{mem, ops::Range, sync::Arc};
 
-use super::{Interval, pick};
+use super::{Interval, pick::pick_by_place};
 use crate::{
     Error, Scope,
     highlight::{self, LONGEST_DOCUMENT},
     scope::Span,
     sheet::{Line, Look, Sheet, counted},
-    structure::{DebugInfo, Function, lines_at},
+    structure::{DebugInfo, Function, Structure, lines_at},
     symbols::Symbols,
     view::{Code, CommonOptions},
 };
@@ -87,7 +87,7 @@ impl Code {
         }
         let mut functions = self.functions();
         let names: Vec<_> = functions.iter().map(|function| function.name).collect();
-        let mut picked = pick(&names, queries)?.into_iter();
+        let mut picked = pick_by_place(&names, queries)?.into_iter();
         functions.retain(|_| picked.next() == Some(true));
         Ok(Some(functions))
     }
@@ -209,13 +209,13 @@ impl<'a> Reader<'a> {
             self.hidden_parts += parts.len();
             line.replace(&parts);
         }
-        self.spell(line, structure.quotes_symbols);
+        self.spell(line, structure);
         true
     }
 
-    fn spell(&mut self, line: &mut Line, quotes: bool) {
+    fn spell(&mut self, line: &mut Line, structure: &Structure) {
         if self.demangles {
-            self.symbols.demangle(line, quotes);
+            self.symbols.demangle(line, structure);
         } else if self.has_tooltips {
             self.symbols.explain(line);
         }
@@ -234,7 +234,7 @@ impl<'a> Reader<'a> {
         line.text.to_mut().push_str(name);
         line.spans =
             Some(vec![Span { start, end: line.text.len() as u32, scope: Scope::Function }]);
-        self.spell(&mut line, false);
+        self.spell(&mut line, &Structure::PLAIN);
         line
     }
 

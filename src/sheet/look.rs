@@ -96,7 +96,9 @@ impl Look {
             Self::AddedToken | Self::RemovedToken => format!(
                 r#"<span style="outline:1px solid rgb({r},{g},{b});border-radius:2px;font-weight:bold">"#
             ),
-            _ => format!(r#"<span style="display:block;background-color:rgba({r},{g},{b},{alpha})">"#),
+            _ => format!(
+                r#"<span style="display:block;background-color:rgba({r},{g},{b},{alpha})">"#
+            ),
         };
         Tag { open, close: "</span>" }
     }

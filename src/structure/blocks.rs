@@ -15,6 +15,12 @@ pub(crate) struct Flow {
     pub entry: Option<fn(&str) -> String>,
     /// Whether braces hold regions, whose blocks are not the function's.
     pub has_regions: bool,
+    /// Whether a line before the first label is no code, and so starts no `entry`.
+    pub is_preamble: fn(&str) -> bool,
+    /// Given a function's lines, adds the branches that they leave unsaid.
+    pub infer: for<'a> fn(&[&'a str], &mut [Block<'a>]),
+    /// Whether the function that comes after this text is another form of an earlier one.
+    pub precedes_copy: fn(&str) -> bool,
 }
 
 pub(crate) struct Edge<'a> {
@@ -44,6 +50,19 @@ pub(crate) struct Block<'a> {
 }
 
 impl Flow {
+    /// For a language that labels every block and spells out every branch.
+    pub const fn new(label: fn(&str) -> Option<&str>, edges: fn(&str) -> Vec<Edge<'_>>) -> Self {
+        Self {
+            label,
+            edges,
+            entry: None,
+            has_regions: false,
+            is_preamble: |_| false,
+            infer: |_, _| {},
+            precedes_copy: |_| false,
+        }
+    }
+
     /// The blocks of a function in `text`, the entry first.
     pub fn blocks<'a>(
         &self,
@@ -52,13 +71,15 @@ impl Flow {
         function: &Function,
     ) -> Vec<Block<'a>> {
         let mut blocks: Vec<Block> = Vec::new();
-        let header = offset_in(text, function.header) - function.bytes.start;
+        let header = offset_in(text, function.header);
         let last = function.lines.len() - usize::from(function.is_complete);
         let mut depth = 0;
-        for (number, (start, line)) in lines_at(&text[function.bytes.clone()]).enumerate() {
+        let lines: Vec<_> = lines_at(&text[function.bytes.clone()]).map(|(_, line)| line).collect();
+        for (number, line) in lines.iter().enumerate() {
             let code = lexicon.without_comment(line.trim(), &[""]);
             let is_own = !self.has_regions || depth == 1;
-            let is_signature = start <= header || self.has_regions && depth == 0;
+            let is_signature = offset_in(text, line) <= header || self.has_regions && depth == 0;
+            let is_in_body = depth > 0;
             depth += lexicon.depth_change(code, *b"{}");
             if is_signature || code.is_empty() || number >= last {
                 continue;
@@ -68,7 +89,9 @@ impl Flow {
             let label = (self.label)(code).filter(|_| is_own);
             match (label, self.entry) {
                 (Some(name), _) => blocks.push(block(name.into(), true)),
-                (None, Some(entry)) if blocks.is_empty() => {
+                (None, Some(entry))
+                    if blocks.is_empty() && is_in_body && !(self.is_preamble)(code) =>
+                {
                     blocks.push(block(entry(function.header).into(), false));
                 }
                 _ => {}
@@ -81,6 +104,14 @@ impl Flow {
                 }
             }
         }
+        // Hand-written IR may give a later block the name that the entry would have had.
+        if let [entry, rest @ ..] = &mut blocks[..]
+            && !entry.has_label
+            && rest.iter().any(|block| block.name == entry.name)
+        {
+            entry.name = "(entry)".into();
+        }
+        (self.infer)(&lines, &mut blocks);
         blocks
     }
 }

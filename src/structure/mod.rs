@@ -13,7 +13,7 @@ mod tokens;
 use std::ops::Range;
 
 pub(crate) use self::{
-    blocks::{Edge, Flow},
+    blocks::{Block, Edge, Flow},
     functions::{Extent, Function, Functions, bare_name, indentation, lines_at},
     logs::{Banner, Event, LogFormat, length_while},
     names::{Numbered, Reach, Role, Roles},
@@ -51,6 +51,10 @@ pub(crate) struct Structure {
     pub is_free_form: bool,
     /// Whether `@"any text"` is a symbol.
     pub quotes_symbols: bool,
+    /// Whether a string that comes after this start of a line is the program's data, not a name.
+    pub opens_data: fn(&str) -> bool,
+    /// What opens a comment at the margin, if the lexicon's opener will not do there.
+    pub margin_comment: Option<&'static str>,
 }
 
 type Subject = for<'a> fn(line: &'a str, above: Option<&'a str>) -> Option<&'a str>;
@@ -73,6 +77,8 @@ impl Structure {
         log: None,
         is_free_form: false,
         quotes_symbols: false,
+        opens_data: |_| false,
+        margin_comment: None,
     };
 
     /// What most IRs start from.
@@ -86,7 +92,8 @@ impl Structure {
 
     /// `text`, which is one line, as a comment.
     pub fn comment(&self, text: &str) -> String {
-        format!("{} {text}", self.lexicon.comment.trim_end()).trim_start().into()
+        let opener = self.margin_comment.unwrap_or(self.lexicon.comment.trim_end());
+        format!("{opener} {text}").trim_start().into()
     }
 }
 

@@ -68,3 +68,15 @@ fn open_takes_the_language_from_the_name_and_carries_errors() {
     assert!(irview::open(&file).to_string().ends_with("larger than the limit of 1 GiB"));
     assert!(irview::open("gone.ll").to_string().starts_with("irview: error: gone.ll: "));
 }
+
+#[test]
+fn content_chooses_among_the_languages_of_one_extension() {
+    let file = tempfile::Builder::new().suffix(".s").tempfile().unwrap();
+    for (language, text) in [("ptx", ".target sm_80\nret;\n"), ("asm", "ret void\n"), ("asm", "")] {
+        std::fs::write(&file, text).unwrap();
+        assert_eq!(irview::open(&file).language().name(), language);
+        let mut html = Vec::new();
+        Source::open(&file).unwrap().write(Format::Html, &mut html).unwrap();
+        assert_eq!(html, code(language, text).to_html().as_bytes());
+    }
+}

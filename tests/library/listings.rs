@@ -61,6 +61,53 @@ fn the_closest_kind_of_match_picks() {
 }
 
 #[test]
+fn a_path_needs_no_generic_arguments() {
+    let cases = [
+        ("twice", "_ZN3geo5twiceIiEET_S1_"),
+        ("Box::get", "_ZN3BoxIiE3getEv"),
+        ("P::new", "_RNvMC1rNtB2_1P3new"),
+        ("P::fmt", "_RNvXC1rNtB2_1PNtB2_4Show3fmt"),
+        ("r::id", "_RINvC1r2idmEB2_"),
+    ];
+    let symbols =
+        cases.iter().map(|(_, symbol)| *symbol).chain(["_Z10twice_morev", "_RNvC1r4idle"]);
+    let ir: String = symbols.map(|name| format!("define void @{name}() {{\n}}\n")).collect();
+    for (query, symbol) in cases {
+        assert_eq!(names(code("llvm", &ir).function(query)), [symbol]);
+    }
+}
+
+#[test]
+fn constructors_and_destructors_keep_their_parameters_and_stay_apart() {
+    for (symbol, name) in [
+        ("_ZN1SC2IiEET_c", "S::S<int>(int, char)"),
+        ("__ZN1SIiEC1IS_IcEEERT_", "S<int>::S<S<char> >(S<char>&) [complete]"),
+        ("_ZN1SIiEC2Ec", "S<int>::S(char)"),
+        ("_ZN1SD0Ev", "S::~S() [deleting]"),
+        ("_ZN1SD2Ev", "S::~S()"),
+        ("_ZN1S2C1IiEEvT_", "void S::C1<int>(int)"),
+    ] {
+        assert_eq!(code("text", symbol).demangle().to_string(), name);
+    }
+}
+
+#[test]
+fn demangling_quotes_whole_names_and_leaves_data_alone() {
+    for (language, text, expected) in [
+        ("llvm", "_Z1fv-1: br label %a._Z1fv", "\"f()-1\": br label %\"a.f()\""),
+        (
+            "llvm",
+            "@\"_Z1fv\" = global [5 x i8] c\"_Z1fv\"",
+            "@\"f()\" = global [5 x i8] c\"_Z1fv\"",
+        ),
+        ("mlir", "llvm.mlir.global @_Z1fv(\"_Z1fv\")", "llvm.mlir.global @\"f()\"(\"_Z1fv\")"),
+        ("asm", "_Z1fv: .asciz \"_Z1fv\"", "f(): .asciz \"_Z1fv\""),
+    ] {
+        assert_eq!(code(language, text).demangle().to_string(), expected);
+    }
+}
+
+#[test]
 fn each_language_finds_its_functions() {
     let cases = [
         (
@@ -90,6 +137,22 @@ fn each_language_finds_its_functions() {
             "5:11  7 lines  f\n",
         ),
         ("asm", "f:\n.L1:\n\tret\n\t.size f, .-f\ntable:\n\t.long 1\n", "1:4  4 lines  f\n"),
+        (
+            "asm",
+            "\t.type f,@function\nf:\n\tnop\nagain:\n\tjne again\n\t.size f, .-f\n",
+            "2:6  5 lines  f\n",
+        ),
+        ("asm", "f:\n.seh_proc f\n$inner:\n\tret\n\t.seh_endproc\n", "1:5  5 lines  f\n"),
+        (
+            "asm",
+            "f:\n\tret\n\t.def g;\n\t.globl g\ng:\n\tret\n",
+            "1:2  2 lines  f\n5:6  2 lines  g\n",
+        ),
+        (
+            "mlir",
+            "\"func.func\"() <{sym_name = \"d\"}> ({\n}) : () -> ()\n\"func.func\"() ({\n  a.b\n}) {sym_name = \"f\"}\n",
+            "3:5  3 lines  f\n",
+        ),
         (
             "spirv",
             "OpName %4 \"main\"\n%4 = OpFunction %2 None %3\nOpFunctionEnd\n",
@@ -124,6 +187,11 @@ fn each_language_hides_its_debug_information() {
             "mlir",
             "x.y(%a: i1 loc(\"a)\":1:2)) loc(fused[#loc1])\n#loc1 = loc(unknown)\n",
             "x.y(%a: i1)",
+        ),
+        (
+            "mlir",
+            "#di_a = #llvm.di_b<>\n#l = #x.y<a = 1, start = #loc1, end = loc(fused<#di_a>[#loc])>\nx.y {d = [#di_a], e = #loc, f = #local}\n",
+            "#l = #x.y<a = 1>\nx.y {f = #local}",
         ),
         (
             "sil",

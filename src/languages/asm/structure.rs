@@ -9,6 +9,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     numbered: |_, word| is_local_label(word).then(|| Numbered::global(word)),
     essence,
     debug,
+    opens_data: |before| [".ascii", ".asciz", ".string"].iter().any(|end| before.ends_with(end)),
     ..Structure::FREE_FORM
 };
 
@@ -18,10 +19,46 @@ const LEXICON: Lexicon = Lexicon::new("# ", "$.");
 /// A function is a label that instructions follow, where data has only directives.
 fn functions(text: &str) -> Vec<Function<'_>> {
     let is_last = |line: &str| starts_with_any(line, &[".cfi_endproc", ".size", ".seh_endproc"]);
-    let mut functions =
-        Functions { header, leads: |_| false, extent: Extent::Through(is_last) }.find(text);
+    let labelled = Functions { header, leads: |_| false, extent: Extent::Through(is_last) };
+    let mut functions = join_inner_labels(text, labelled.find(text));
     functions.retain(|function| text[function.bytes.clone()].lines().any(is_instruction));
+    functions.iter_mut().filter(|function| !function.is_complete).for_each(|open| trim(text, open));
     functions
+}
+
+/// Inline assembly can put any label inside a function. Directives show where the true one
+/// starts and ends.
+fn join_inner_labels<'a>(text: &str, pieces: Vec<Function<'a>>) -> Vec<Function<'a>> {
+    let (mut functions, mut open) = (Vec::<Function>::new(), None);
+    for piece in pieces {
+        let above = text[..piece.bytes.start].lines().next_back().unwrap_or_default();
+        let opens =
+            |line: &str| starts_with_any(line.trim_start(), &[".cfi_startproc", ".seh_proc"]);
+        if above.trim_start().starts_with(".type") || text[piece.bytes.clone()].lines().any(opens) {
+            open = Some(functions.len());
+        }
+        let (end, last_line, is_complete) = (piece.bytes.end, piece.lines.end, piece.is_complete);
+        functions.push(piece);
+        if let Some(index) = open.take_if(|_| is_complete) {
+            functions.truncate(index + 1);
+            let whole = &mut functions[index];
+            (whole.bytes.end, whole.lines.end, whole.is_complete) = (end, last_line, true);
+        }
+    }
+    functions
+}
+
+/// Where nothing closes a function, it ends before the directives that announce the next symbol.
+fn trim(text: &str, function: &mut Function) {
+    let announcing = [".def", ".globl", ".global", ".section", ".text", ".data", ".type"];
+    let lines: Vec<_> = lines_at(&text[function.bytes.clone()]).collect();
+    let code = lines.iter().rposition(|(_, line)| is_instruction(line)).unwrap_or(0);
+    let next =
+        (code..lines.len()).find(|at| starts_with_any(lines[*at].1.trim_start(), &announcing));
+    if let Some(next) = next {
+        function.bytes.end = function.bytes.start + lines[next].0;
+        function.lines.end = function.lines.start + next;
+    }
 }
 
 fn is_instruction(line: &str) -> bool {

@@ -3,7 +3,7 @@ use crate::structure::*;
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions: |text| Functions { header, leads: |_| false, extent: Extent::Brace }.find(text),
-    flow: Some(Flow { label, edges, entry: None, has_regions: false }),
+    flow: Some(Flow::new(label, edges)),
     numbered,
     // Cranelift repeats constants: `; v3 = 0, v5 = 1`.
     essence: |line| {

@@ -3,7 +3,7 @@ use crate::structure::*;
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions: |text| Functions { header, leads, extent: Extent::Brace }.find(text),
-    flow: Some(Flow { label, edges, entry: Some(entry), has_regions: false }),
+    flow: Some(Flow { entry: Some(entry), ..Flow::new(label, edges) }),
     numbered,
     role,
     block_address: Some("blockaddress"),
@@ -11,6 +11,7 @@ pub(super) static STRUCTURE: Structure = Structure {
     debug,
     log: Some(super::log::FORMAT),
     quotes_symbols: true,
+    opens_data: |before| before.ends_with(" c"),
     ..Structure::FREE_FORM
 };
 

@@ -1,3 +1,5 @@
+use foldhash::HashSet;
+
 use crate::structure::*;
 
 pub(super) static STRUCTURE: Structure = Structure {
@@ -5,7 +7,9 @@ pub(super) static STRUCTURE: Structure = Structure {
     functions: |text| {
         Functions { header, leads: |_| false, extent: Extent::Through(is_last) }.find(text)
     },
-    flow: Some(Flow { label, edges, entry: None, has_regions: false }),
+    flow: Some(Flow { infer, ..Flow::new(label, edges) }),
+    // A `.mir` file is YAML.
+    margin_comment: Some("#"),
     numbered,
     essence: |line| LEXICON.without_comment(without_slot(line), &["predecessors:", "%bb."]),
     debug,
@@ -60,6 +64,45 @@ fn label(line: &str) -> Option<&str> {
 fn edges(line: &str) -> Vec<Edge<'_>> {
     let successors = LEXICON.words(line.strip_prefix("successors:").unwrap_or_default());
     Edge::labelled(successors.filter_map(|word| label(word.text.strip_prefix('%')?)), &[])
+}
+
+/// Tests and `-simplify-mir` leave out the successors that a block's instructions imply. Whether
+/// control runs on takes a guess at the opcodes, so it is left alone in a function that lists all.
+fn infer<'a>(lines: &[&'a str], blocks: &mut [Block<'a>]) {
+    let body = |block: &Block| {
+        let code = |line: &&'a str| LEXICON.without_comment(without_slot(line).trim(), &[""]);
+        lines[block.lines.clone()].iter().skip(1).map(code).filter(|line| !line.is_empty())
+    };
+    let is_listed = |block: &Block| body(block).any(|line| line.starts_with("successors:"));
+    let targets = |block: &Block| {
+        let branches = body(block).filter(|line| !line.contains("PHI "));
+        let words = branches.flat_map(|line| LEXICON.words(line));
+        words.filter_map(|word| label(word.text.strip_prefix('%')?))
+    };
+    let is_implied = |block: &Block| !is_listed(block) && targets(block).next().is_some();
+    if blocks.iter().any(is_listed) && !blocks.iter().any(is_implied) {
+        return;
+    }
+    for index in 0..blocks.len() {
+        let block = &blocks[index];
+        if !is_listed(block) {
+            let runs_on = !body(block).next_back().is_some_and(is_barrier);
+            let next = blocks.get(index + 1).filter(|_| runs_on);
+            let next = next.and_then(|next| label(lines[next.lines.start].trim_start()));
+            let mut seen = HashSet::default();
+            let distinct = targets(block).chain(next).filter(|target| seen.insert(*target));
+            blocks[index].edges = Edge::labelled(distinct, &[]);
+        }
+    }
+}
+
+/// Whether an instruction never passes control to the next, on the common targets.
+fn is_barrier(line: &str) -> bool {
+    const JUMPS: &str = "B BR tB t2B J G_BR PseudoBR S_BRANCH S_ENDPGM BLR BLR8";
+    let mut words = LEXICON.words(line).map(|word| word.text);
+    words.find(|word| word.contains(char::is_uppercase)).is_some_and(|opcode| {
+        contains_any(opcode, &["RET", "JMP"]) || JUMPS.split(' ').any(|jump| jump == opcode)
+    })
 }
 
 fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {

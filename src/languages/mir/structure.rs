@@ -3,7 +3,11 @@ use crate::structure::*;
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions: |text| Functions { header, leads: |_| false, extent: Extent::Brace }.find(text),
-    flow: Some(Flow { label, edges, entry: None, has_regions: false }),
+    flow: Some(Flow {
+        // A `const fn` is printed again, as the compiler runs it.
+        precedes_copy: |text| text.trim_end().ends_with("// MIR FOR CTFE"),
+        ..Flow::new(label, edges)
+    }),
     numbered,
     role,
     essence: |line| LEXICON.without_comment(line, &["DBG: "]),

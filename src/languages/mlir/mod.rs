@@ -1,5 +1,6 @@
 //! MLIR in any dialect, in custom or generic form.
 
+mod debug;
 mod log;
 mod structure;
 

@@ -4,14 +4,21 @@ pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions,
     place: Some(place),
-    flow: Some(Flow { label, edges, entry: Some(|_| "^bb0".into()), has_regions: true }),
+    flow: Some(Flow {
+        entry: Some(|_| "^bb0".into()),
+        has_regions: true,
+        ..Flow::new(label, edges)
+    }),
     numbered,
     role,
     is_reusable: |word| word.starts_with('%'),
     essence,
-    debug,
+    debug: super::debug::find,
     log: Some(super::log::FORMAT),
     quotes_symbols: true,
+    opens_data: |before| {
+        before.ends_with("value =") || before.ends_with('(') && before.contains(".global ")
+    },
     ..Structure::FREE_FORM
 };
 
@@ -20,7 +27,13 @@ pub(super) const LEXICON: Lexicon = Lexicon::new("//", "$.");
 pub(super) fn functions(text: &str) -> Vec<Function<'_>> {
     let extent = Extent::Balanced(&LEXICON, *b"{}");
     let mut functions = Functions { header, leads: |_| false, extent }.find(text);
-    // In the generic form the name may come last: `}) {sym_name = "f"} : () -> ()`.
+    // In the generic form, a declaration has an empty region.
+    functions.retain(|function| {
+        function.lines.len() != 2
+            || !function.is_complete
+            || !function.header.trim_end().ends_with("({")
+    });
+    // There, the name may come last: `}) {sym_name = "f"} : () -> ()`.
     for function in functions.iter_mut().filter(|function| function.name.is_empty()) {
         let last = text[function.bytes.clone()].lines().next_back();
         function.name = last.and_then(generic_name).unwrap_or("func");
@@ -57,7 +70,7 @@ pub(super) fn symbol(line: &str) -> Option<&str> {
     LEXICON.words(line).map(|word| word.text).find(|word| word.starts_with('@'))
 }
 
-fn generic_name(line: &str) -> Option<&str> {
+pub(super) fn generic_name(line: &str) -> Option<&str> {
     line.split_once("sym_name = \"")?.1.split('"').next()
 }
 
@@ -119,27 +132,4 @@ fn role(line: &str, word: &str) -> Option<Role> {
 fn essence(line: &str) -> &str {
     let is_label = line.trim_start().starts_with('^');
     if is_label { LEXICON.without_comment(line, &[""]) } else { line }
-}
-
-fn debug(line: &str, found: &mut DebugInfo) {
-    found.is_whole_line = line.starts_with('#') && contains_any(line, &[" = loc(", " = #llvm.di_"])
-        || line.trim_start().starts_with("llvm.intr.dbg.");
-    if found.is_whole_line || !line.contains("loc(") {
-        return;
-    }
-    let (mut start, mut depth) = (None, 0);
-    for token in LEXICON.tokens(line) {
-        match (token.text, start) {
-            ("loc", None) if line[token.range().end..].starts_with('(') => {
-                start = Some(line[..token.start].trim_end().len());
-            }
-            ("(", Some(_)) => depth += 1,
-            (")", Some(_)) if depth > 1 => depth -= 1,
-            (")", Some(from)) => {
-                found.parts.push(from..token.range().end);
-                (start, depth) = (None, 0);
-            }
-            _ => {}
-        }
-    }
 }

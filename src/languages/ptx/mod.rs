@@ -8,7 +8,8 @@ pub(super) static DEFINITION: Definition = Definition {
     name: "ptx",
     title: "NVIDIA PTX",
     aliases: &["nvptx"],
-    extensions: &["ptx"],
+    // clang and llc name their output `.s`, whatever the target.
+    extensions: &["ptx", "s"],
     evidence,
     structure: &structure::STRUCTURE,
     syntax: syntax!(tree_sitter_irview_ptx, Some(C_COMMENT)),

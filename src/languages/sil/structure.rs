@@ -3,7 +3,12 @@ use crate::structure::*;
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions: |text| Functions { header, leads, extent: Extent::Brace }.find(text),
-    flow: Some(Flow { label, edges, entry: None, has_regions: false }),
+    flow: Some(Flow {
+        entry: Some(|_| "bb0".into()),
+        // The function's effects: `[%0: noescape **]`.
+        is_preamble: |line| line.starts_with('['),
+        ..Flow::new(label, edges)
+    }),
     numbered,
     role: |line, word| (around(line, word).0 == "sil_scope ").then_some(Role::Definition),
     essence: |line| LEXICON.without_comment(line, &["user", "id:", "type-defs:", "Preds:", "%"]),

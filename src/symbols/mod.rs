@@ -1,0 +1,89 @@
+//! Mangled Rust and C++ symbols.
+
+mod cpp;
+mod lines;
+
+use std::{borrow::Cow, fmt};
+
+pub(crate) use self::lines::Symbols;
+use crate::bounded::Bounded;
+
+/// A short C++ symbol can stand for an exponentially long name. A longer one stays mangled.
+const LONGEST_NAME: usize = 8 << 10;
+
+/// The name that a symbol stands for. A Rust name has no hash.
+pub(crate) fn demangle(symbol: &str) -> Option<String> {
+    spell(symbol, cpp::signature)
+}
+
+/// The same without a C++ function's parameters and result.
+pub(crate) fn demangle_path(symbol: &str) -> Option<String> {
+    spell(symbol, cpp::path)
+}
+
+/// The demangled name if there is one, or else the symbol.
+pub(crate) fn readable(symbol: &str) -> Cow<'_, str> {
+    demangle(symbol).map_or(symbol.into(), Cow::Owned)
+}
+
+/// The readable name, cut to fit a heading. Template instances have names of kilobytes.
+pub(crate) fn caption_name(symbol: &str) -> String {
+    const LONGEST: usize = 100;
+    let fits = |name: &String| name.len() <= LONGEST;
+    let path = || {
+        demangle_path(symbol)
+            .map(|path| if fits(&path) { path } else { replace_generics(&path, "<…>") })
+    };
+    let name = demangle(symbol).filter(fits).or_else(path);
+    let name = name.as_deref().unwrap_or(symbol);
+    if name.len() <= LONGEST {
+        return name.into();
+    }
+    // The end of a path says most about it.
+    let (head, tail) =
+        (name.floor_char_boundary(LONGEST / 2), name.ceil_char_boundary(name.len() - LONGEST / 2));
+    format!("{}…{}", &name[..head], &name[tail..])
+}
+
+/// A path as people type it: `vector::size` for `vector<int>::size`, and `T::f` for `<T as U>::f`.
+pub(crate) fn plain_path(path: &str) -> String {
+    let path = replace_generics(&path.replace("::<", "<"), "").replace("[abi:cxx11]", "");
+    match path.strip_prefix('<').and_then(|rest| rest.split_once(">::")) {
+        Some((owner, name)) => format!("{}::{name}", owner.split(" as ").next().unwrap_or(owner)),
+        None => path,
+    }
+}
+
+/// `vector<…>::size`. The brackets of `operator<` and of `<T as Trait>` are not those of generics.
+fn replace_generics(path: &str, with: &str) -> String {
+    let (mut short, mut depth) = (String::new(), 0);
+    for c in path.chars() {
+        let follows_name = short.ends_with(char::is_alphanumeric) && !short.ends_with("operator");
+        match c {
+            '<' if depth > 0 => depth += 1,
+            '<' if follows_name => {
+                short += with;
+                depth = 1;
+            }
+            '>' if depth > 0 => depth -= 1,
+            _ => short.extend((depth == 0).then_some(c)),
+        }
+    }
+    short
+}
+
+fn spell(symbol: &str, as_cpp: fn(&str) -> Option<String>) -> Option<String> {
+    let symbol = unprefixed(symbol);
+    if !(symbol.starts_with("_Z") || symbol.starts_with("_R")) || symbol.len() > LONGEST_NAME {
+        return None;
+    }
+    let Ok(rust) = rustc_demangle::try_demangle(symbol) else { return as_cpp(symbol) };
+    let mut name = Bounded::new(LONGEST_NAME);
+    fmt::write(&mut name, format_args!("{rust:#}")).ok()?;
+    Some(name.text)
+}
+
+/// Mach-O adds an underscore.
+fn unprefixed(symbol: &str) -> &str {
+    if symbol.starts_with("__") { &symbol[1..] } else { symbol }
+}
