@@ -1,12 +1,12 @@
 //! `irview passes`
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{io, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use irview::{
-    Step,
+    Format, Step,
     cells::{DiffOptions, PassOptions, ViewOptions},
 };
 
@@ -64,11 +64,16 @@ impl Passes {
                 bar.finish_and_clear();
             }
             let view = self.view.apply(self.passes.apply(diff.apply(view)));
-            match self.list {
-                true => irview::code("text", view.steps()?.iter().map(row).collect::<String>())
-                    .write(format, out),
-                false => view.write(format, out),
+            if !self.list {
+                return view.write(format, out);
             }
+            let rows: String = view.steps()?.iter().map(row).collect();
+            // A program reads the rows, so a remark cannot be one of them.
+            if let Some(ending) = view.ending() {
+                let remark = irview::code("text", format!("irview: {ending}\n"));
+                remark.write(Format::Monochrome, &mut io::stderr())?;
+            }
+            irview::code("text", rows).write(format, out)
         })
     }
 }

@@ -1,10 +1,13 @@
 //! Compares the sections of two texts. The result is plain data.
 
+use foldhash::HashMap;
+
 use super::{
     NEW, OLD, Section, Stat,
     align::align,
     names::Names,
     related::keep_related,
+    sequences::gaps,
     skeletons::{Key, Side},
 };
 use crate::{
@@ -87,6 +90,43 @@ impl Compared<'_> {
             self.pairs.last().map_or([0; 2], |pair| pair.map(|index| index as usize + 1));
         self.keys[OLD].truncate(old_end + self.keys[NEW].len() - new_end);
         self.lines[OLD].truncate(self.keys[OLD].last().map_or(0, |key| key.line as usize + 1));
+        // Half of a line has not changed.
+        if let [Some(old), Some(new)] = self.lines.each_ref().map(|lines| lines.last())
+            && new.is_unended
+            && old.text.starts_with(&*new.text)
+            && self.keys[OLD].len() > old_end
+            && self.keys[NEW].len() > new_end
+        {
+            self.pairs.push(self.keys.each_ref().map(|keys| keys.len() as u32 - 1));
+        }
+    }
+
+    /// Stops counting the lines that have only moved, among those that may.
+    fn forget_moves(&mut self, names: &Names, is_movable: fn(&str) -> bool) {
+        let lengths = self.keys.each_ref().map(Vec::len);
+        let mut loose = HashMap::<u64, [Vec<usize>; 2]>::default();
+        for gap in gaps(&self.pairs, lengths) {
+            for side in [OLD, NEW] {
+                for index in gap[side].clone() {
+                    let key = &self.keys[side][index];
+                    if is_movable(&self.lines[side][key.line as usize].text) {
+                        loose.entry(names.fingerprint(side, key, false)).or_default()[side]
+                            .push(index);
+                    }
+                }
+            }
+        }
+        for side in [OLD, NEW] {
+            let moved =
+                loose.values().flat_map(|alike| alike[side].iter().take(alike[1 - side].len()));
+            let mut moved: Vec<_> = moved.copied().collect();
+            moved.sort_unstable();
+            for pair in &mut self.pairs {
+                pair[side] -= moved.partition_point(|index| *index < pair[side] as usize) as u32;
+            }
+            let mut stays = (0..).map(|index| moved.binary_search(&index).is_err());
+            self.keys[side].retain(|_| stays.next() == Some(true));
+        }
     }
 
     pub fn stat(&self) -> Stat {
@@ -183,6 +223,12 @@ impl<'a> Comparison<'a> {
         };
         let mut sections: Vec<_> = sections.map(compared).collect();
         align(&mut names, &mut sections, is_settled);
+        // What is narrowed to picked functions has its own way with moves.
+        if let Some(outside @ Compared { name: None, .. }) = sections.last_mut()
+            && !(rules.is_exact || rules.is_picking)
+        {
+            outside.forget_moves(&names, language.structure().is_movable);
+        }
         sections
             .last_mut()
             .filter(|_| rules.is_cut_off)

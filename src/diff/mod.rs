@@ -21,6 +21,7 @@ use self::compare::Compared;
 pub(crate) use self::{
     compare::{Comparison, Rules, check_size},
     draw::Layout,
+    places::Places,
     sections::{Section, match_functions},
 };
 use crate::{
@@ -124,7 +125,7 @@ impl<'a> Diff<'a> {
             };
             vec![Section { name: None, parts: [parts(OLD)?, parts(NEW)?] }]
         } else {
-            match_functions(codes, &all, &picked)
+            match_functions(codes, &all, is_picking.then_some(&picked))
         };
         Ok(Self { comparison: Comparison::new(codes, &sections, rules), options })
     }

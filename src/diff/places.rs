@@ -8,12 +8,11 @@ use foldhash::{HashMap, HashSet};
 use super::{NEW, OLD, skeletons::hash};
 use crate::{
     listing::Part,
-    structure::{Function, indentation, lines_at, offset_in},
-    view::Code,
+    structure::{Function, Structure, indentation, lines_at, offset_in},
 };
 
 #[derive(Default)]
-pub(super) struct Places {
+pub(crate) struct Places {
     all: Vec<Place>,
     paths: HashSet<u64>,
     /// How many places have no name.
@@ -40,15 +39,20 @@ pub(super) struct Address {
 }
 
 impl Places {
-    /// Reads the parts of `code` that are `outside` its `functions`.
-    pub fn find(code: &Code, outside: &[Part], functions: &[Function]) -> Self {
+    /// Reads the parts of a `source` text that are `outside` its `functions`.
+    pub fn find(
+        structure: &Structure,
+        source: &str,
+        outside: &[Part],
+        functions: &[Function],
+    ) -> Self {
         let mut places = Self::default();
-        let Some(opens) = code.language.structure().place else { return places };
+        let Some(opens) = structure.place else { return places };
         let mut current: Option<usize> = None;
         for part in outside {
-            let lines = lines_at(&code.text[part.bytes.clone()]);
+            let lines = lines_at(&source[part.bytes.clone()]);
             for (first_line, (_, line)) in (part.first_line..).zip(lines) {
-                let (start, indent) = (offset_in(&code.text, line), indentation(line));
+                let (start, indent) = (offset_in(source, line), indentation(line));
                 let text = line.trim_ascii();
                 if let Some(name) = opens(text) {
                     // With no brace, a place takes over from the last one.
@@ -83,11 +87,11 @@ impl Places {
         places
     }
 
-    pub fn address(&self, function: &Function) -> Address {
+    pub(super) fn address(&self, function: &Function) -> Address {
         self.address_at(self.index(function))
     }
 
-    pub fn has(&self, address: Address) -> bool {
+    pub(super) fn has(&self, address: Address) -> bool {
         self.paths.contains(&address.path)
     }
 

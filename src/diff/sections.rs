@@ -42,14 +42,14 @@ impl Section<'_> {
     }
 }
 
-/// A section for each of the `picked` functions, in the new text's order, and a last one for
+/// A section for each function, or each `picked` one, in the new text's order, and a last one for
 /// what is outside `all` of them.
 pub(crate) fn match_functions<'a>(
     codes: [&Code; 2],
     all: &[Vec<Function<'a>>; 2],
-    picked: &[Vec<Function<'a>>; 2],
+    picked: Option<&[Vec<Function<'a>>; 2]>,
 ) -> Vec<Section<'a>> {
-    let [old, new] = picked;
+    let (is_picking, picked @ [old, new]) = (picked.is_some(), picked.unwrap_or(all));
     let whole = || vec![Section { name: None, parts: codes.map(|code| vec![Part::whole(code)]) }];
     let is_fragment = |side: usize| all[side].is_empty() && !codes[side].text.trim().is_empty();
     if (is_fragment(OLD) || is_fragment(NEW)) && all[OLD].len() + all[NEW].len() <= 1 {
@@ -58,7 +58,8 @@ pub(crate) fn match_functions<'a>(
     }
     let structure = codes[NEW].language.structure();
     let outside = [OLD, NEW].map(|side| Part::whole(codes[side]).outside(&all[side]));
-    let places = [OLD, NEW].map(|side| Places::find(codes[side], &outside[side], &all[side]));
+    let places = [OLD, NEW]
+        .map(|side| Places::find(structure, &codes[side].text, &outside[side], &all[side]));
     let (partners, removed) = pair(codes, picked, &places);
     if [OLD, NEW].iter().all(|side| picked[*side].len() == all[*side].len())
         && !partners.iter().flatten().is_sorted()
@@ -70,7 +71,7 @@ pub(crate) fn match_functions<'a>(
     let section = |name, functions: [Option<&Function>; 2]| {
         let mut parts = functions.map(|function| Vec::from_iter(function.map(Part::of)));
         if let [Some(old), Some(new)] = functions {
-            show_move([old, new], &places, &mut parts);
+            show_move([old, new], &places, is_picking, &mut parts);
         }
         Section { name: Some(name), parts }
     };
@@ -156,10 +157,15 @@ fn shape(structure: &Structure, text: &str) -> u64 {
 }
 
 /// Puts the lines that open a function's two places above it, if it has moved. If each place is
-/// only on its own side, that is a rename, which shows outside the functions.
-fn show_move(functions: [&Function; 2], places: &[Places; 2], parts: &mut [Vec<Part>; 2]) {
+/// only on its own side, that is a rename, which shows outside the functions unless some are picked.
+fn show_move(
+    functions: [&Function; 2],
+    places: &[Places; 2],
+    is_picking: bool,
+    parts: &mut [Vec<Part>; 2],
+) {
     let [from, to] = [OLD, NEW].map(|side| places[side].address(functions[side]));
-    if from.path != to.path && (places[NEW].has(from) || places[OLD].has(to)) {
+    if from.path != to.path && (is_picking || places[NEW].has(from) || places[OLD].has(to)) {
         for side in [OLD, NEW] {
             places[side].lines(functions[side]).for_each(|line| parts[side].insert(0, line));
         }

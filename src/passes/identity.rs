@@ -8,34 +8,72 @@ use foldhash::{HashMap, HashSet};
 use super::Excerpt;
 use crate::{
     Language,
+    diff::Places,
+    listing::Part,
     structure::{Banner, Event, Function},
 };
 
-/// A language's name, a function's, and how many of that name come before it in its dump.
+/// A language's name, a function's, and a count that tells it from others of that name.
 pub(super) type Key = (String, Arc<str>, usize);
 
 /// Finds the last dump of a function.
 type Latest<'a> = &'a dyn Fn(&Key) -> Option<&'a Excerpt>;
 
-/// The keys of the `functions` in the dump `text`.
-pub(super) fn keys(
-    language: &Language,
-    functions: &[Function],
-    text: &str,
-    latest: Latest,
-) -> Vec<Key> {
-    let mut counts = HashMap::<&str, usize>::default();
-    let mut keys: Vec<Key> = Vec::new();
-    for function in functions {
-        let count = counts.entry(function.name).and_modify(|count| *count += 1).or_default();
-        keys.push((language.name().into(), function.name.into(), *count));
+/// Remembers which of several functions of one name lies in which named place.
+#[derive(Default)]
+pub(super) struct Keys {
+    /// By a place's name and a function's.
+    counts: HashMap<(String, Arc<str>), usize>,
+    /// The same counts by a function's name, in order.
+    placed: HashMap<Arc<str>, Vec<usize>>,
+}
+
+impl Keys {
+    /// The keys of the `functions` in the dump `text`, which has the rest `outside` them.
+    pub fn of<'a>(
+        &mut self,
+        language: &Language,
+        text: &str,
+        outside: &[Part],
+        functions: &[Function<'a>],
+        latest: Latest,
+    ) -> Vec<Key> {
+        let structure = language.structure();
+        let places = Places::find(structure, text, outside, functions);
+        let mut totals = HashMap::<&str, usize>::default();
+        functions.iter().for_each(|function| *totals.entry(function.name).or_default() += 1);
+        let (mut used, mut next) = (HashSet::default(), HashMap::<&str, usize>::default());
+        let key_of = |function: &Function<'a>| {
+            let mut key: Key = (language.name().into(), function.name.into(), 0);
+            let opening = places.lines(function).next().map(|line| text[line.bytes].trim_ascii());
+            let place =
+                opening.and_then(|line| Some((structure.place?(line)?.to_owned(), key.1.clone())));
+            let known = place.as_ref().and_then(|place| self.counts.get(place));
+            match known.filter(|count| !used.contains(&(function.name, **count))) {
+                Some(count) => key.2 = *count,
+                None if place.is_none() && totals[function.name] == 1 => {
+                    key.2 = likest_namesake(&key, &text[function.bytes.clone()], latest);
+                }
+                None => {
+                    let next = next.entry(function.name).or_default();
+                    let placed = self.placed.entry(key.1.clone()).or_default();
+                    if let Some(place) = place.filter(|_| known.is_none()) {
+                        key.2 = placed.last().map_or(*next, |last| (last + 1).max(*next));
+                        placed.push(key.2);
+                        self.counts.insert(place, key.2);
+                    } else {
+                        key.2 = (*next..)
+                            .find(|count| placed.binary_search(count).is_err())
+                            .unwrap_or(0);
+                    }
+                    *next = key.2 + 1;
+                }
+            }
+            used.insert((function.name, key.2));
+            key
+        };
+        functions.iter().map(key_of).collect()
     }
-    for (key, function) in keys.iter_mut().zip(functions) {
-        if counts[function.name] == 0 {
-            key.2 = likest_namesake(key, &text[function.bytes.clone()], latest);
-        }
-    }
-    keys
 }
 
 /// Of the known functions with the name in `key`, the one that `text` is most like.
@@ -50,7 +88,7 @@ fn likest_namesake(key: &Key, text: &str, latest: Latest) -> usize {
         let old: HashSet<_> = old.texts().flat_map(str::lines).map(str::trim).collect();
         old.symmetric_difference(&lines).count()
     };
-    let ranks = (0..MOST).map_while(|count| Some((distance(state(count)?), count)));
+    let ranks = (0..MOST).filter_map(|count| Some((distance(state(count)?), count)));
     ranks.min().map_or(0, |(_, count)| count)
 }
 

@@ -17,6 +17,9 @@ use crate::{
 /// A line that this many blocks have says little about which is which.
 const MOST_HOLDERS: usize = 32;
 
+/// In thousandths. Renumbering alone takes away half of what two blocks have in common.
+const LEAST_LIKENESS: usize = 200;
+
 #[derive(Default)]
 pub(super) struct Loops {
     /// The last fragment, unless its loop was deleted.
@@ -152,7 +155,8 @@ impl Loops {
             };
             let (_, likeness, index) =
                 shared.into_iter().filter(|(index, _)| !taken.contains(index)).map(rank).max()?;
-            (likeness >= 400 && taken.insert(index)).then(|| self.blocks[index].part.clone())
+            (likeness >= LEAST_LIKENESS && taken.insert(index))
+                .then(|| self.blocks[index].part.clone())
         };
         new.iter().filter_map(best).collect()
     }

@@ -9,6 +9,12 @@ pub(super) fn is_marked_up(ir: &str) -> bool {
         && ir.lines().any(|line| line.starts_with(['+', '-', '*']) || line == " ")
 }
 
+/// A line with no mark ends the dump of IR, and a closing comment that of machine code.
+pub(super) fn is_whole(ir: &str) -> bool {
+    let last = ir.lines().next_back().unwrap_or_default();
+    last.is_empty() || last.starts_with(" # End ") || last.starts_with("+# End ")
+}
+
 /// The old and the new text of each function. A line of stars comes between functions.
 pub(super) fn states(ir: &str, language: &Language) -> Vec<[Excerpt; 2]> {
     let lines: Vec<_> = lines_at(ir).map(|(_, line)| line).collect();

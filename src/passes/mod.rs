@@ -86,7 +86,7 @@ pub(crate) struct History {
     preamble: Range<usize>,
     runs: Vec<Run>,
     /// If the log seems to be cut off, where.
-    ending: Option<String>,
+    pub ending: Option<String>,
 }
 
 #[derive(Default)]
@@ -178,7 +178,7 @@ impl Change {
                 let picked = all
                     .each_ref()
                     .map(|all| all.iter().filter(|f| is_picked(f.name)).cloned().collect());
-                match_functions(codes, &all, &picked)
+                match_functions(codes, &all, rules.is_picking.then_some(&picked))
             }
         };
         let Rules { is_exact, hides_debug, demangles, is_picking, .. } = rules;

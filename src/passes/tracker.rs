@@ -8,7 +8,7 @@ use super::{
     Change, Excerpt, Run, Unit,
     caveats::{self, AFTER_LOOPS, AFTER_OTHERS},
     ending,
-    identity::{self, Key, ModuleId, ModuleIds},
+    identity::{Key, Keys, ModuleId, ModuleIds},
     log::Dump,
     loops::{self, Loops},
     marked_up::{self, is_marked_up},
@@ -27,6 +27,7 @@ pub(super) struct Tracker<'a> {
     runs: Vec<Run>,
     functions: HashMap<Key, State>,
     modules: HashMap<ModuleId, Module>,
+    keys: Keys,
     module_ids: ModuleIds,
     /// The runs that have had a dump before them and none after yet.
     open: Vec<usize>,
@@ -45,6 +46,8 @@ struct State {
     loops: Loops,
     /// A run that began on this state, and after which nothing was dumped.
     running: Option<usize>,
+    /// Its first dump, if that came before a pass and no run has been credited with it.
+    unexplained: Option<Excerpt>,
 }
 
 struct Module {
@@ -84,6 +87,7 @@ impl<'a> Tracker<'a> {
             runs: Vec::new(),
             functions: <_>::default(),
             modules: <_>::default(),
+            keys: <_>::default(),
             module_ids: <_>::default(),
             open: Vec::new(),
             latest_function: None,
@@ -111,7 +115,10 @@ impl<'a> Tracker<'a> {
             (Event::Deleted, Moment::After(run)) if ir.trim().is_empty() => {
                 self.read_deletion(dump, run)
             }
-            (_, Moment::After(run)) if is_marked_up(ir) => self.read_marked_up(dump, run),
+            (_, Moment::After(run)) if is_marked_up(ir) => {
+                is_whole &= !is_last || marked_up::is_whole(ir);
+                self.read_marked_up(dump, run)
+            }
             _ if !ir.trim().is_empty() => is_whole &= self.read_ir(dump, moment, is_last),
             (event, _) => is_whole &= event != Event::After,
         }
@@ -178,9 +185,10 @@ impl<'a> Tracker<'a> {
             parts: parts.iter().map(|part| part.inside(whole)).collect(),
         };
 
-        let outside = excerpt(Part { bytes: 0..text.len(), first_line: 1 }.outside(&functions));
+        let outside = Part { bytes: 0..text.len(), first_line: 1 }.outside(&functions);
         let latest = |key: &Key| self.functions.get(key)?.latest.as_ref();
-        let members = identity::keys(language, &functions, text, &latest);
+        let members = self.keys.of(language, text, &outside, &functions, &latest);
+        let outside = excerpt(outside);
         if let Moment::Before(Some(run)) | Moment::After(run) = moment {
             self.name_unit(run, module, &functions);
         }
@@ -195,6 +203,7 @@ impl<'a> Tracker<'a> {
                 || functions.last().is_some_and(|last| !last.is_complete)
                 || stops_short());
         if functions.is_empty() && module.is_none() {
+            let is_cut_off = is_cut_off || is_last && !(dump.format.is_whole_fragment)(text);
             self.read_fragment(dump, moment, source.clone(), is_cut_off);
             return !is_cut_off;
         }
@@ -257,7 +266,10 @@ impl<'a> Tracker<'a> {
             state.latest = Some(old);
             return false;
         }
-        let Some(author) = author else { return true };
+        let Some(author) = author else {
+            state.unexplained = state.unexplained.take().or(old.parts.is_empty().then_some(new));
+            return true;
+        };
         let mut change = Change::new(Unit::Function(key.1.clone()), old, new, rules);
         match loops.author() {
             // Nothing is dumped between the last loop pass and the next function pass. If the loop
@@ -300,6 +312,13 @@ impl<'a> Tracker<'a> {
                     removed.nothing(),
                     Rules::default(),
                 ));
+            }
+        }
+        for key in &new.members {
+            let first = self.functions.get_mut(key).and_then(|state| state.unexplained.take());
+            if let Some(first) = first.filter(|_| old.is_some()) {
+                let unit = Unit::Function(key.1.clone());
+                changes.push(Change::new(unit, first.nothing(), first, Rules::default()));
             }
         }
         let rules = Rules {

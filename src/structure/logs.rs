@@ -9,6 +9,8 @@ pub(crate) struct LogFormat {
     pub claims: fn(&str) -> bool,
     /// How much of the text after a banner is IR. Warnings or a crash report may follow it.
     pub length: fn(&str) -> usize,
+    /// Whether a dump of a part of a function, such as a loop, goes on to its end.
+    pub is_whole_fragment: fn(&str) -> bool,
     /// If a dump is of a whole module, the module's name.
     pub module: fn(&str) -> Option<&str>,
     /// A dump of a module rewritten to match the dumps of its functions, if they differ in form.

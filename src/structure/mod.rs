@@ -29,6 +29,8 @@ pub(crate) struct Structure {
     pub place: Option<fn(&str) -> Option<&str>>,
     /// Whether a text would mean something else with its functions in another order.
     pub depends_on_order: fn(&str) -> bool,
+    /// Whether a line outside functions means the same wherever it is.
+    pub is_movable: fn(&str) -> bool,
     /// How a function divides into blocks, if the language has a control-flow graph.
     pub flow: Option<Flow>,
     /// The numbered name in a word, which is a slice of the line.
@@ -66,6 +68,7 @@ impl Structure {
         functions: |_| Vec::new(),
         place: None,
         depends_on_order: |_| false,
+        is_movable: |_| false,
         flow: None,
         numbered: |_, _| None,
         role: |_, _| None,

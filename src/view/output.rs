@@ -115,6 +115,12 @@ impl View {
         }
     }
 
+    /// For a view of passes, a sentence on where its log ends, if that leaves something unknown.
+    pub fn ending(&self) -> Option<&str> {
+        let Subject::Passes(history) = &self.subject else { return None };
+        history.ending.as_deref()
+    }
+
     /// Shows the view. evcxr calls this on a cell's last expression.
     pub fn evcxr_display(&self) {
         host::show(self);

@@ -237,6 +237,7 @@ fn what_only_looks_like_a_definition_hides_nothing() {
         ("mlir", "%0 = arith.subi %arg0, %arg1 : i32", "%arg1", "%arg2"),
         ("mlir", "func.func @f(%0: i1, %1: i1) { return %0 }", "return %0", "return %1"),
         ("mlir", "%0 = a.b\n%1 = a.b\nc.d %0 : i32, x = 3", "c.d %0", "c.d %1"),
+        ("asm", "\t.asciz \"a # @b\"", "@b", "@c"),
         ("sil", "strong_release %1 : $C", "%1", "%2"),
     ];
     for (language, old, from, to) in cases {
@@ -256,6 +257,10 @@ fn numbers_anywhere_in_a_name_may_change() {
         ("mlir", "%c0 = arith.constant 0\nreturn %c0", "%c0", "%c0_1"),
         ("mlir", "scf.forall (%arg0) in (4) {\n  a.b %arg0\n}", "%arg0", "%arg1"),
         ("hlo", "a.1.clone = f32[] iota()\nb.2 = f32[] abs(a.1.clone)", "a.1", "a.7"),
+        ("asm", "f:\n\t.loc 1 5 1 view .LVU1\n\tret\n\t.uleb128 .LVU1\n", "LVU1", "LVU4"),
+        ("asm", "f:\n.LBB0_1: @ %loop\n\tb .LBB0_1\n", "BB0", "BB1"),
+        ("asm", "f:\n\tadrp x0, l_.str.1@PAGE\nl_.str.1: ; @.str.1\n", "str.1", "str.2"),
+        ("llvm-mir", "  @.str.1 = constant i8 0\n  $rdi = MOV64ri @.str.1", "str.1", "str.2"),
         ("sil", "sil_scope 1 { }\nreturn %0, scope 1", "scope 1", "scope 2"),
     ];
     for (language, old, from, to) in cases {
@@ -291,7 +296,7 @@ fn a_function_that_is_the_same_brings_them_too() {
         ("asm", ".LCPI0_0:\n\t.quad ?\n.LCPI1_0:\n\t.quad ¿\n", "mulsd .LCPI0_0(%rip), %xmm0"),
         ("asm", "k:\n\t.quad .L.str\n\t.long ?\nj:\n\t.long ¿\n", "movl $k, %eax"),
         ("asm", "\t.comm k,?\n\t.comm j,¿\n", "leaq k(%rip), %rax"),
-        ("asm", "k:\n\t.long ?\n\t.section .s¿\n\t.long ¿\n\t.type g¿,@function\n", "jmp k"),
+        ("asm", "k:\n\t.long ?\n\t.section .s¿\n\t.long ¿\n\t.type g¿,@function\n.text\n", "jmp k"),
         ("llvm", "!0 = !{!0, !1}\n!1 = !{i8 ?}\n!2 = !{i8 ¿}\n", "ret void, !llvm.loop !0"),
         ("ptx", ".const .b8 k[1] = {?};\n.const .b8 j[1] = {¿};\n", "mov.u64 %rd1, k;"),
     ];
@@ -328,6 +333,8 @@ fn a_function_that_moves_to_another_module_or_section_has_changed() {
     let [f, g] = ["f", "g"].map(|name| format!("{name}:\n\tret\n\t.size {name}, 1\n"));
     let sections = |first: &str, second: &str| format!(".text\n{first}.section .init\n{second}");
     assert_eq!(stat("asm", &sections(&f, &g), &sections(&g, &f)), "+2 -2");
+    let moved = compare("asm", &format!(".text\n{f}"), &format!(".section .init\n{f}"));
+    assert_eq!(changes(&moved.function("f")), ["-.text", "+.section .init"]);
 }
 
 #[test]
@@ -433,4 +440,32 @@ fn a_definition_that_moves_is_no_change_to_its_user() {
     let text = |data| format!("f:\n\tjmp *k\n\t.size f, 1\nk:\n{data}");
     let view = compare("asm", &text("\t.long 1\n\t.long 2\n"), &text("\t.long 2\n\t.long 1\n"));
     assert_eq!(changes(&view.function("f")).len(), 2);
+}
+
+#[test]
+fn what_is_printed_in_the_order_of_its_uses_may_move() {
+    let module = |[cold, hot]: [u8; 2], order: [usize; 2]| {
+        let declarations =
+            [format!("declare void @a() #{cold}\n"), format!("declare void @b() #{hot}\n")];
+        let groups = [
+            format!("attributes #{cold} = {{ cold }}\n"),
+            format!("attributes #{hot} = {{ hot }}\n"),
+        ];
+        let [declarations, groups] =
+            [declarations, groups].map(|lines| order.map(|at| &*lines[at]).concat());
+        format!("define void @f() {{\n}}\n{declarations}{groups}")
+    };
+    let (old, new) = (module([0, 1], [0, 1]), module([1, 0], [1, 0]));
+    assert_eq!(stat("llvm", &old, &new), "+0 -0");
+    assert_eq!(stat("llvm", &old, &new.replace("@a() #1", "@a() #0")), "+1 -1");
+    assert_eq!(stat("llvm", &old, &new.replace("hot", "naked")), "+1 -1");
+}
+
+#[test]
+fn an_assembly_function_takes_its_directives_with_it() {
+    let [f, g] = ["f", "g"].map(|name| {
+        format!("\t.globl {name}\n\t.p2align 4\n{name}:\n\t.cfi_startproc\n\tret\n\t.size {name}, 1\n\t.cfi_endproc\n")
+    });
+    assert_eq!(stat("asm", &format!("{f}{g}"), &format!("{g}{f}")), "+0 -0");
+    assert_eq!(code("asm", format!("{f}{g}")).function("f").to_string(), f);
 }

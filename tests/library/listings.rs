@@ -140,13 +140,13 @@ fn each_language_finds_its_functions() {
         (
             "asm",
             "\t.type f,@function\nf:\n\tnop\nagain:\n\tjne again\n\t.size f, .-f\n",
-            "2:6  5 lines  f\n",
+            "1:6  6 lines  f\n",
         ),
         ("asm", "f:\n.seh_proc f\n$inner:\n\tret\n\t.seh_endproc\n", "1:5  5 lines  f\n"),
         (
             "asm",
             "f:\n\tret\n\t.def g;\n\t.globl g\ng:\n\tret\n",
-            "1:2  2 lines  f\n5:6  2 lines  g\n",
+            "1:2  2 lines  f\n3:6  4 lines  g\n",
         ),
         (
             "mlir",

@@ -312,3 +312,66 @@ fn a_log_reads_the_same_from_a_web_page_or_after_a_byte_order_mark() {
         assert_eq!(list(&passes(joined)), expected);
     }
 }
+
+#[test]
+fn with_dumps_only_before_passes_a_new_function_is_put_down_to_the_module_pass() {
+    let (f, g) = (function("f", ""), function("g", LOAD));
+    let module =
+        |pass, functions: &str| after(pass, "[module]", &format!("; ModuleID = 'm'\n{functions}"));
+    for between in [String::new(), after("DCE", "g", &g)] {
+        let log = [module("Extract", &f), between, module("Verify", &format!("{f}{g}"))].concat();
+        assert_eq!(list(&passes(log.replace("After", "Before"))), ["1 Extract [module] +4 -0"]);
+    }
+}
+
+#[test]
+fn kernels_of_one_name_are_known_by_their_modules() {
+    let kernel = |module, body| {
+        format!("gpu.module @{module} {{\n  gpu.func @k() {{\n    {body}\n  }}\n}}\n")
+    };
+    let (a, b) = (kernel("a", "gpu.x"), kernel("b", "gpu.y\n    gpu.z"));
+    let lowered = [kernel("a", "nvvm.x"), kernel("b", "nvvm.x")];
+    for start in [&[&*format!("module {{\n{a}{b}}}\n")][..], &[&a, &b]] {
+        let view = mlir_log(&[start, &[&lowered[0], &lowered[1], &lowered[0]]].concat());
+        let stats: Vec<_> =
+            view.steps().unwrap().iter().map(|step| step.stat.to_string()).collect();
+        assert_eq!(stats[start.len()..], ["+1 -1", "+1 -2"]);
+    }
+}
+
+#[test]
+fn a_loop_is_recognised_although_it_was_renumbered() {
+    let looping = |first: u8, kind: &str| {
+        let steps = ["add i8 1, 1", "mul i8 1, 1", "load i8, ptr @x", kind, "xor i8 1, 1"];
+        let lines: String =
+            (first..).zip(steps).map(|(n, step)| format!("  %{n} = {step}\n")).collect();
+        format!("head{first}:\n{lines}  br label %head{first}\n")
+    };
+    let log = after("A", "f", &format!("define void @f() {{\n{}}}\n", looping(1, "shl i8 1, 1")))
+        + &after(
+            "B",
+            "loop %head in function f",
+            &format!("\n; Loop:\n{}", looping(2, "or i8 1, 1").replace("xor", "and")),
+        );
+    assert!(list(&passes(log))[1].ends_with("+2 -2"));
+}
+
+#[test]
+fn a_cut_in_a_line_a_loop_or_a_diff_invents_nothing_and_is_reported() {
+    let looping = "\n; Loop:\n1:\n  call void @g()\n  br i1 %c, label %1, label %2\n\n; Exit blocks\n2:\n  ret void\n";
+    let cases = [
+        ("f", function("f", LOAD)),
+        ("loop %1 in function f", looping.into()),
+        ("f", " \n   call void @g()\n   ret void\n\n".into()),
+    ];
+    for (unit, dump) in cases {
+        let (first, banner) = (after("A", unit, &dump), after("B", unit, ""));
+        let log = |end: usize| passes(format!("{first}{banner}{}", &dump[..end]));
+        assert_eq!(log(dump.len()).ending(), None);
+        for end in dump.find("  ").unwrap() + 3..dump.trim_end().len() {
+            let view = log(end);
+            assert!(view.ending().is_some_and(|ending| ending.contains("cut off")), "{end}{view}");
+            assert!(!list(&view).iter().any(|step| step.starts_with('2')), "{end}{view}");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Assembly for x86-64, in AT&T or Intel syntax, and for AArch64.
 
+mod functions;
 mod structure;
 
 use super::{C_COMMENT, Definition, detect::*, syntax};

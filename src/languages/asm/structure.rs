@@ -1,12 +1,14 @@
+use super::functions::{find, runs_on};
 use crate::structure::*;
 
 pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
-    functions,
+    functions: find,
     place: Some(section),
-    depends_on_order: |text| functions(text).iter().any(|function| runs_on(text, function)),
+    depends_on_order: |text| find(text).iter().any(|function| runs_on(text, function)),
     subject: Some(subject),
     numbered: |_, word| is_local_label(word).then(|| Numbered::global(word)),
+    role,
     essence,
     debug,
     opens_data: |before| [".ascii", ".asciz", ".string"].iter().any(|end| before.ends_with(end)),
@@ -14,65 +16,7 @@ pub(super) static STRUCTURE: Structure = Structure {
 };
 
 /// In AArch64, `#16` is a number.
-const LEXICON: Lexicon = Lexicon::new("# ", "$.");
-
-/// A function is a label that instructions follow, where data has only directives.
-fn functions(text: &str) -> Vec<Function<'_>> {
-    let is_last = |line: &str| starts_with_any(line, &[".cfi_endproc", ".size", ".seh_endproc"]);
-    let labelled = Functions { header, leads: |_| false, extent: Extent::Through(is_last) };
-    let mut functions = join_inner_labels(text, labelled.find(text));
-    functions.retain(|function| text[function.bytes.clone()].lines().any(is_instruction));
-    functions.iter_mut().filter(|function| !function.is_complete).for_each(|open| trim(text, open));
-    functions
-}
-
-/// Inline assembly can put any label inside a function. Directives show where the true one
-/// starts and ends.
-fn join_inner_labels<'a>(text: &str, pieces: Vec<Function<'a>>) -> Vec<Function<'a>> {
-    let (mut functions, mut open) = (Vec::<Function>::new(), None);
-    for piece in pieces {
-        let above = text[..piece.bytes.start].lines().next_back().unwrap_or_default();
-        let opens =
-            |line: &str| starts_with_any(line.trim_start(), &[".cfi_startproc", ".seh_proc"]);
-        if above.trim_start().starts_with(".type") || text[piece.bytes.clone()].lines().any(opens) {
-            open = Some(functions.len());
-        }
-        let (end, last_line, is_complete) = (piece.bytes.end, piece.lines.end, piece.is_complete);
-        functions.push(piece);
-        if let Some(index) = open.take_if(|_| is_complete) {
-            functions.truncate(index + 1);
-            let whole = &mut functions[index];
-            (whole.bytes.end, whole.lines.end, whole.is_complete) = (end, last_line, true);
-        }
-    }
-    functions
-}
-
-/// Where nothing closes a function, it ends before the directives that announce the next symbol.
-fn trim(text: &str, function: &mut Function) {
-    let announcing = [".def", ".globl", ".global", ".section", ".text", ".data", ".type"];
-    let lines: Vec<_> = lines_at(&text[function.bytes.clone()]).collect();
-    let code = lines.iter().rposition(|(_, line)| is_instruction(line)).unwrap_or(0);
-    let next =
-        (code..lines.len()).find(|at| starts_with_any(lines[*at].1.trim_start(), &announcing));
-    if let Some(next) = next {
-        function.bytes.end = function.bytes.start + lines[next].0;
-        function.lines.end = function.lines.start + next;
-    }
-}
-
-fn is_instruction(line: &str) -> bool {
-    line.starts_with([' ', '\t'])
-        && line.trim_start().starts_with(|c: char| c.is_ascii_alphabetic())
-}
-
-/// Whether control may fall out of a function, into whatever comes next.
-fn runs_on(text: &str, function: &Function) -> bool {
-    let last = text[function.bytes.clone()].lines().rfind(|line| is_instruction(line));
-    let opcode = last.and_then(|line| line.split_whitespace().next()).unwrap_or_default();
-    let stops = starts_with_any(opcode, &["ret", "jmp", "br", "ud2", "int3"]) || opcode == "b";
-    !function.is_complete && !stops
-}
+pub(super) const LEXICON: Lexicon = Lexicon::new("# ", "$.");
 
 /// A label, the symbol that a directive describes, or for data the label above it.
 fn subject<'a>(line: &'a str, above: Option<&'a str>) -> Option<&'a str> {
@@ -92,13 +36,6 @@ fn subject<'a>(line: &'a str, above: Option<&'a str>) -> Option<&'a str> {
     }
 }
 
-fn header(line: &str) -> Option<&str> {
-    let name = LEXICON.tokens(line).next()?.text;
-    let is_symbol =
-        !name.starts_with(|c: char| c == '.' || c.is_ascii_digit()) && !is_local_label(name);
-    (around(line, name).1.starts_with(':') && is_symbol).then_some(name)
-}
-
 /// `.text`, or `.section .init.text,"ax"`.
 fn section(line: &str) -> Option<&str> {
     match line.strip_prefix(".section") {
@@ -108,16 +45,26 @@ fn section(line: &str) -> Option<&str> {
 }
 
 /// Apple's have no dot.
-fn is_local_label(word: &str) -> bool {
-    starts_with_any(word, &[".L", "LBB", "Ltmp", "Lloh", "Lfunc_", "LCPI", "LJTI"])
+pub(super) fn is_local_label(word: &str) -> bool {
+    starts_with_any(
+        word,
+        &[".L", "LBB", "Ltmp", "Lloh", "Lfunc_", "LCPI", "LJTI", "l_.str", "L_.str"],
+    )
 }
 
-/// LLVM describes blocks and loops in comments, whose opener depends on the target.
+/// Any target's comment may follow a label. GCC's `.loc 1 5 9 view .LVU2` defines a name too.
+fn role(line: &str, word: &str) -> Option<Role> {
+    let (before, after) = around(line, word);
+    (before.is_empty() && after.starts_with(':') || before.ends_with(" view "))
+        .then_some(Role::Definition)
+}
+
+/// LLVM describes symbols, blocks and loops in comments, whose opener depends on the target.
 fn essence(line: &str) -> &str {
-    let derived = ["%bb.", "=>", "in Loop:", "Parent Loop", "Child Loop"];
-    let comment = ["# ", "// ", "; "].iter().find_map(|opener| line.split_once(opener));
+    let derived = ["@", "%bb.", "=>", "in Loop:", "Parent Loop", "Child Loop"];
+    let comment = ["# ", "// ", "; ", "@ "].iter().find_map(|opener| line.split_once(opener));
     comment
-        .filter(|(_, text)| starts_with_any(text.trim_start(), &derived))
+        .filter(|(code, text)| !code.contains('"') && starts_with_any(text.trim_start(), &derived))
         .map_or(line, |(code, _)| code.trim_end())
 }
 

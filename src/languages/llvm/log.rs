@@ -11,6 +11,7 @@ pub(super) const FORMAT: LogFormat = LogFormat {
         length_while(text, belongs)
             .min(text.find("\n Running pass ").map_or(usize::MAX, |end| end + 1))
     },
+    is_whole_fragment,
     module: |text| text.trim_start().strip_prefix("; ModuleID = ")?.lines().next(),
     normalise: |_| None,
 };
@@ -46,6 +47,14 @@ fn banner(line: &str) -> Option<Banner<'_>> {
     let unit = unit.or(scope.strip_prefix(" (function: ").and_then(|rest| rest.strip_suffix(')')));
     let owner = unit.and_then(|unit| Some(unit.rsplit_once(" in function ")?.1));
     Some(Banner { event, pass, unit, owner })
+}
+
+/// A loop's dump ends with the last instruction of its exit blocks.
+fn is_whole_fragment(text: &str) -> bool {
+    let last = text.trim_end().lines().next_back().unwrap_or_default().trim_start();
+    let ends_block =
+        last.contains("label %") || starts_with_any(last, &["ret ", "resume ", "unreachable", "]"]);
+    ends_block && text.contains("; Exit blocks")
 }
 
 fn belongs(line: &str) -> bool {

@@ -4,6 +4,11 @@ pub(super) static STRUCTURE: Structure = Structure {
     lexicon: LEXICON,
     functions: |text| Functions { header, leads, extent: Extent::Brace }.find(text),
     flow: Some(Flow { entry: Some(entry), ..Flow::new(label, edges) }),
+    // LLVM prints these in the order of their first uses.
+    is_movable: |line| {
+        starts_with_any(line, &["declare ", "; Function Attrs:", "attributes #", "!"])
+            || line.contains(" = type ")
+    },
     numbered,
     role,
     block_address: Some("blockaddress"),

@@ -22,6 +22,7 @@ pub(super) static STRUCTURE: Structure = Structure {
                 .find(|(_, line)| line.trim_start_matches([' ', '+', '-']).starts_with(END));
             end.map_or(text.len(), |(start, line)| start + line.len())
         },
+        is_whole_fragment: |_| true,
         module: |_| None,
         normalise: |_| None,
     }),
@@ -110,6 +111,8 @@ fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {
     let is_register = name.len() < word.len() && name.starts_with(|c: char| c.is_ascii_digit());
     if is_numbered(word, "!") {
         Some(Numbered::annotation(word))
+    } else if word.starts_with("@.str") {
+        Some(Numbered::global(word))
     } else {
         (is_register || name.starts_with("bb.")).then(|| through_number(name))?.map(Numbered::local)
     }

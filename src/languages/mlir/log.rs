@@ -9,6 +9,7 @@ pub(super) const FORMAT: LogFormat = LogFormat {
     banner,
     claims: |_| false,
     length: |text| length_while(text, belongs),
+    is_whole_fragment: |_| true,
     module,
     normalise: inline_aliases,
 };

@@ -9,6 +9,8 @@ pub(super) static STRUCTURE: Structure = Structure {
         has_regions: true,
         ..Flow::new(label, edges)
     }),
+    // MLIR prints aliases in the order of their first uses.
+    is_movable: |line| line.starts_with(['#', '!']),
     numbered,
     role,
     is_reusable: |word| word.starts_with('%'),

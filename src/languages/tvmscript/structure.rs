@@ -10,6 +10,7 @@ pub(in crate::languages) static STRUCTURE: Structure = Structure {
         banner,
         claims: |_| false,
         length: |text| length_while(text, belongs),
+        is_whole_fragment: |_| true,
         module: |_| Some(""),
         normalise: |_| None,
     }),
