@@ -33,8 +33,9 @@ const fn listing(
 
 const DELTA: Option<&str> = Some("git diff --no-index old.ll $1 | delta");
 
-const FEATURES: [Feature; 16] = [
+const FEATURES: [Feature; 17] = [
     listing("LLVM IR", "debug.ll", "", Some("$bat $1")),
+    listing("Machine IR", "machine.mir", "", None),
     listing("MIR", "rust.mir", "", None),
     listing("MLIR", "lowered.mlir", "", None),
     listing("`--function`", "debug.ll", "--function step3", Some("$bat $1")),

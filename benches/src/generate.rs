@@ -73,8 +73,8 @@ impl Dialect {
     }
 }
 
-/// Writes `debug.ll`, `old.ll`, `new.ll`, `one.ll`, `rust.mir`, `lowered.mlir`, `opt.log` and
-/// `mlir.log`, with about `scale` times the usual amount of code.
+/// Writes `debug.ll`, `old.ll`, `new.ll`, `one.ll`, `machine.mir`, `rust.mir`, `lowered.mlir`,
+/// `opt.log` and `mlir.log`, with about `scale` times the usual amount of code.
 pub fn inputs(folder: &Path, scale: usize) -> Result<()> {
     fs::write(folder.join("a.cpp"), CPP.program(15 * scale, 4))?;
     fs::write(folder.join("few.cpp"), CPP.program(2 * scale, 4))?;
@@ -85,6 +85,7 @@ pub fn inputs(folder: &Path, scale: usize) -> Result<()> {
         clang -O1 -g -S -emit-llvm a.cpp -o debug.ll
         clang -O1 -S -emit-llvm a.cpp -o old.ll
         clang -O1 -S -emit-llvm one.cpp -o one.ll
+        clang -O1 -S -mllvm -stop-after=finalize-isel a.cpp -o machine.mir
         opt -S -passes=gvn,reassociate old.ll -o new.ll
         clang -O2 -S -emit-llvm few.cpp -o /dev/null -mllvm -print-after-all 2> opt.log
         rustc -Awarnings --crate-type=lib --emit=mir=rust.mir a.rs
