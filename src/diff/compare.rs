@@ -1,5 +1,7 @@
 //! Compares the sections of two texts. The result is plain data.
 
+use std::mem;
+
 use foldhash::HashMap;
 
 use super::{
@@ -117,14 +119,18 @@ impl Compared<'_> {
             }
         }
         for side in [OLD, NEW] {
-            let moved =
-                loose.values().flat_map(|alike| alike[side].iter().take(alike[1 - side].len()));
-            let mut moved: Vec<_> = moved.copied().collect();
-            moved.sort_unstable();
-            for pair in &mut self.pairs {
-                pair[side] -= moved.partition_point(|index| *index < pair[side] as usize) as u32;
+            let mut stays = vec![true; lengths[side]];
+            for alike in loose.values() {
+                alike[side]
+                    .iter()
+                    .take(alike[1 - side].len())
+                    .for_each(|index| stays[*index] = false);
             }
-            let mut stays = (0..).map(|index| moved.binary_search(&index).is_err());
+            let count =
+                |kept: &mut u32, stays: &bool| Some(mem::replace(kept, *kept + u32::from(*stays)));
+            let new_index: Vec<_> = stays.iter().scan(0, count).collect();
+            self.pairs.iter_mut().for_each(|pair| pair[side] = new_index[pair[side] as usize]);
+            let mut stays = stays.into_iter();
             self.keys[side].retain(|_| stays.next() == Some(true));
         }
     }

@@ -113,7 +113,7 @@ impl Places {
 }
 
 /// Tells, of each pair of an old and a new function in turn, whether it is still in the same
-/// unnamed place. Those go by position if each side has as many, and otherwise by their functions.
+/// unnamed place. Those go by position among as many siblings, and otherwise by their functions.
 pub(super) fn stays(places: &[Places; 2]) -> impl FnMut([&Function; 2]) -> bool {
     let mut partners: [HashMap<_, _>; 2] = <_>::default();
     move |functions| {
@@ -121,7 +121,7 @@ pub(super) fn stays(places: &[Places; 2]) -> impl FnMut([&Function; 2]) -> bool 
         if old.path != new.path {
             // The names will show this move.
             return true;
-        } else if places[OLD].unnamed == places[NEW].unnamed {
+        } else if places[OLD].unnamed == places[NEW].unnamed && places[OLD].unnamed > 1 {
             return old == new;
         }
         let is_free =

@@ -5,9 +5,7 @@ mod layers;
 mod layout;
 mod svg;
 
-use std::borrow::Cow;
-
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use self::svg::Picture;
 use crate::{
@@ -190,19 +188,13 @@ fn only_function<'a>(
         return Ok(first.clone());
     }
     let names: Vec<_> = functions.iter().map(|function| readable(function.name)).collect();
-    let mut counts = HashMap::<&str, (usize, usize)>::default();
-    names.iter().for_each(|name| counts.entry(name).or_default().0 += 1);
-    let choice = |name: &Cow<str>| match counts.get_mut(&**name) {
-        Some((2.., place)) => {
-            *place += 1;
-            format!("{name}#{place}")
-        }
-        _ => name.to_string(),
-    };
-    let choices = some_of(&names.iter().map(choice).collect::<Vec<_>>());
-    Err(Error::Unsuitable(format!(
-        "a graph is of one function; pick one of {choices} with --function"
-    )))
+    let mut message =
+        format!("a graph is of one function; pick one of {} with --function", some_of(&names));
+    if names.iter().collect::<HashSet<_>>().len() < names.len() {
+        let query = queries.first().map_or("", String::as_str);
+        message += &format!(", or by its place in this list, as in `{query}#2`");
+    }
+    Err(Error::Unsuitable(message))
 }
 
 impl<'a> Node<'a> {

@@ -52,15 +52,18 @@ fn matches(names: &[&str], query: &str) -> Option<Vec<usize>> {
     let ends_path = |path: &str| {
         path.strip_suffix(bare).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
     };
-    let kinds: [&dyn Fn(&str) -> bool; 4] = [
+    let kinds: [&dyn Fn(&str) -> bool; 5] = [
         &|name| name == bare || name == query,
         &|name| {
             is_candidate(name)
                 && (ends_path(name)
                     || name.strip_prefix(['_', '$']) == Some(bare)
-                    || demangle_path(name)
-                        .is_some_and(|path| ends_path(&path) || ends_path(&plain_path(&path)))
+                    || demangle_path(name).is_some_and(|path| ends_path(&path))
                     || bare.contains('(') && demangle(name).is_some_and(|full| ends_path(&full)))
+        },
+        &|name| {
+            is_candidate(name)
+                && demangle_path(name).is_some_and(|path| ends_path(&plain_path(&path)))
         },
         &|name| name.contains(bare),
         &|name| demangle(name).is_some_and(|full| full.contains(bare)),

@@ -19,77 +19,92 @@ pub(super) type Key = (String, Arc<str>, usize);
 /// Finds the last dump of a function.
 type Latest<'a> = &'a dyn Fn(&Key) -> Option<&'a Excerpt>;
 
-/// Remembers which of several functions of one name lies in which named place.
+/// The name of the nearest named place around a function. A dump of the function alone has none.
+type Place<'a> = Option<&'a str>;
+
+/// The functions that have been seen, by name.
 #[derive(Default)]
-pub(super) struct Keys {
-    /// By a place's name and a function's.
-    counts: HashMap<(String, Arc<str>), usize>,
-    /// The same counts by a function's name, in order.
-    placed: HashMap<Arc<str>, Vec<usize>>,
+pub(super) struct Keys(HashMap<Arc<str>, Counts>);
+
+/// The counts that have been given to functions of one name.
+#[derive(Default)]
+struct Counts {
+    total: usize,
+    by_place: HashMap<Option<String>, Vec<usize>>,
 }
 
 impl Keys {
     /// The keys of the `functions` in the dump `text`, which has the rest `outside` them.
-    pub fn of<'a>(
+    pub fn of(
         &mut self,
         language: &Language,
         text: &str,
         outside: &[Part],
-        functions: &[Function<'a>],
+        functions: &[Function],
         latest: Latest,
     ) -> Vec<Key> {
         let structure = language.structure();
         let places = Places::find(structure, text, outside, functions);
-        let mut totals = HashMap::<&str, usize>::default();
-        functions.iter().for_each(|function| *totals.entry(function.name).or_default() += 1);
-        let (mut used, mut next) = (HashSet::default(), HashMap::<&str, usize>::default());
-        let key_of = |function: &Function<'a>| {
-            let mut key: Key = (language.name().into(), function.name.into(), 0);
-            let opening = places.lines(function).next().map(|line| text[line.bytes].trim_ascii());
-            let place =
-                opening.and_then(|line| Some((structure.place?(line)?.to_owned(), key.1.clone())));
-            let known = place.as_ref().and_then(|place| self.counts.get(place));
-            match known.filter(|count| !used.contains(&(function.name, **count))) {
-                Some(count) => key.2 = *count,
-                None if place.is_none() && totals[function.name] == 1 => {
-                    key.2 = likest_namesake(&key, &text[function.bytes.clone()], latest);
-                }
-                None => {
-                    let next = next.entry(function.name).or_default();
-                    let placed = self.placed.entry(key.1.clone()).or_default();
-                    if let Some(place) = place.filter(|_| known.is_none()) {
-                        key.2 = placed.last().map_or(*next, |last| (last + 1).max(*next));
-                        placed.push(key.2);
-                        self.counts.insert(place, key.2);
-                    } else {
-                        key.2 = (*next..)
-                            .find(|count| placed.binary_search(count).is_err())
-                            .unwrap_or(0);
-                    }
-                    *next = key.2 + 1;
-                }
-            }
-            used.insert((function.name, key.2));
-            key
+        let place = |function: &Function| {
+            structure.place?(text[places.lines(function).next()?.bytes].trim_ascii())
         };
-        functions.iter().map(key_of).collect()
+        // How many functions the dump has of each name in each place, and which of those each is.
+        let (mut tallies, mut ranks) =
+            (HashMap::<&str, HashMap<Place, usize>>::default(), Vec::new());
+        for function in functions {
+            let tally =
+                tallies.entry(function.name).or_default().entry(place(function)).or_default();
+            ranks.push(*tally);
+            *tally += 1;
+        }
+        let key = |(function, rank): (&Function, usize)| {
+            let (name, place) = (Arc::<str>::from(function.name), place(function));
+            let key = |count| (language.name().into(), name.clone(), count);
+            let likest = |counts: &mut dyn Iterator<Item = usize>| {
+                likest(counts.map(key), &text[function.bytes.clone()], latest)
+            };
+            let (tally, counts) =
+                (&tallies[function.name], self.0.entry(name.clone()).or_default());
+            match (place, tally.len(), tally[&place]) {
+                (None, 1, 1) if counts.total > 0 => likest(&mut (0..counts.total)),
+                (.., 1) => likest(&mut counts.at(place, rank, tally).iter().copied()),
+                _ => key(counts.at(place, rank, tally)[rank]),
+            }
+        };
+        functions.iter().zip(ranks).map(key).collect()
     }
 }
 
-/// Of the known functions with the name in `key`, the one that `text` is most like.
-fn likest_namesake(key: &Key, text: &str, latest: Latest) -> usize {
+impl Counts {
+    /// Those in `place`, of which there will be more than `rank`. A function that was only seen
+    /// alone may turn out to be there, unless the dump's `tally` still has one that is in no place.
+    fn at(&mut self, place: Place, rank: usize, tally: &HashMap<Place, usize>) -> &[usize] {
+        let place = place.map(String::from);
+        if self.by_place.get(&place).is_none_or(|counts| counts.len() <= rank) {
+            let unplaced = self.by_place.get_mut(&None).filter(|_| !tally.contains_key(&None));
+            let count = unplaced.and_then(Vec::pop).unwrap_or(self.total);
+            self.total = self.total.max(count + 1);
+            self.by_place.entry(place.clone()).or_default().push(count);
+        }
+        &self.by_place[&place]
+    }
+}
+
+/// Of one or more `candidates`, the one whose last dump `text` is most like.
+fn likest(candidates: impl Iterator<Item = Key>, text: &str, latest: Latest) -> Key {
     const MOST: usize = 64;
-    let state = |count| latest(&(key.0.clone(), key.1.clone(), count));
-    if state(1).is_none() {
-        return 0;
+    let mut candidates: Vec<_> = candidates.take(MOST).collect();
+    if candidates.len() == 1 {
+        return candidates.swap_remove(0);
     }
     let lines: HashSet<_> = text.lines().map(str::trim).collect();
     let distance = |old: &Excerpt| {
         let old: HashSet<_> = old.texts().flat_map(str::lines).map(str::trim).collect();
         old.symmetric_difference(&lines).count()
     };
-    let ranks = (0..MOST).filter_map(|count| Some((distance(state(count)?), count)));
-    ranks.min().map_or(0, |(_, count)| count)
+    let distances = candidates.iter().map(|key| latest(key).map_or(usize::MAX, distance));
+    let best = distances.zip(0..).min().map_or(0, |(_, index)| index);
+    candidates.swap_remove(best)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

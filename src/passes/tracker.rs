@@ -249,7 +249,7 @@ impl<'a> Tracker<'a> {
             _ => functions.iter().map(|function| function.name.into()).collect(),
         };
         run.unit = match (module, functions) {
-            (Some(symbol), []) if symbol.starts_with('@') => bare_name(symbol).into(),
+            (Some(symbol), []) if symbol.starts_with(['@', '"']) => bare_name(symbol).into(),
             (Some(_), _) => MODULE.into(),
             (_, []) => format!("loop in function {}", run.functions.join("")),
             _ => run.functions.join(", "),

@@ -12,27 +12,27 @@ const MOST_TRIES: usize = 32;
 pub(super) fn signature(symbol: &str) -> Option<String> {
     // The demangler takes a template's first parameter for its result, although a constructor
     // has none. So the constructor is given one.
-    let is_template_constructor =
-        variant(symbol).is_some_and(|at| !symbol[..at].ends_with('D') && is_template(symbol));
-    match is_template_constructor.then(|| name_length(symbol)).flatten() {
+    let digit = variant(symbol);
+    let is_constructor = digit.is_some_and(|at| !symbol[..at].ends_with('D'));
+    let name = match (is_constructor && is_template(symbol)).then(|| name_length(symbol)).flatten()
+    {
         Some(end) => spell(&[&symbol[..end], "v", &symbol[end..]].concat(), DemangleOptions::new()),
         None => spell(symbol, DemangleOptions::new()),
-    }
+    };
+    // One name has up to three symbols. These two are told from the one that has the code.
+    Some(
+        name?
+            + match digit.map(|at| symbol.as_bytes()[at]) {
+                Some(b'0') => " [deleting]",
+                Some(b'1') => " [complete]",
+                _ => "",
+            },
+    )
 }
 
 /// The name alone.
 pub(super) fn path(symbol: &str) -> Option<String> {
     spell(symbol, DemangleOptions::new().no_params().no_return_type())
-}
-
-/// A constructor or a destructor has up to three symbols, all with one name. This tells the others
-/// from the one that has the code.
-pub(super) fn variant_note(symbol: &str) -> &'static str {
-    match variant(symbol).map(|at| symbol.as_bytes()[at]) {
-        Some(b'0') => " [deleting]",
-        Some(b'1') => " [complete]",
-        _ => "",
-    }
 }
 
 /// Where the digit of a constructor's `C1` or a destructor's `D2` is. Unlike one in an identifier,

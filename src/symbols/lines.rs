@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{cpp, demangle, unprefixed};
+use super::demangle;
 use crate::{
     sheet::{Accent, AccentKind, Line},
     structure::{Structure, Token, TokenKind},
@@ -76,9 +76,7 @@ impl Symbols {
             searched = start + text[start..].bytes().take_while(is_part).count();
             let symbol = text[start..searched].trim_end_matches('.');
             if !self.0.contains_key(symbol) {
-                let name =
-                    demangle(symbol).map(|name| name + cpp::variant_note(unprefixed(symbol)));
-                self.0.insert(symbol.into(), name);
+                self.0.insert(symbol.into(), demangle(symbol));
             }
             found.extend(self.0[symbol].clone().map(|name| (start..start + symbol.len(), name)));
         }

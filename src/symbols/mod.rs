@@ -73,7 +73,8 @@ fn replace_generics(path: &str, with: &str) -> String {
 }
 
 fn spell(symbol: &str, as_cpp: fn(&str) -> Option<String>) -> Option<String> {
-    let symbol = unprefixed(symbol);
+    // Mach-O adds an underscore.
+    let symbol = if symbol.starts_with("__") { &symbol[1..] } else { symbol };
     if !(symbol.starts_with("_Z") || symbol.starts_with("_R")) || symbol.len() > LONGEST_NAME {
         return None;
     }
@@ -81,9 +82,4 @@ fn spell(symbol: &str, as_cpp: fn(&str) -> Option<String>) -> Option<String> {
     let mut name = Bounded::new(LONGEST_NAME);
     fmt::write(&mut name, format_args!("{rust:#}")).ok()?;
     Some(name.text)
-}
-
-/// Mach-O adds an underscore.
-fn unprefixed(symbol: &str) -> &str {
-    if symbol.starts_with("__") { &symbol[1..] } else { symbol }
 }

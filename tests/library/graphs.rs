@@ -86,7 +86,7 @@ fn edges_say_when_they_are_taken() {
         ),
         (
             "llvm-mir",
-            "name: f\nbody: |\n  bb.0:\n  bb.1:\n    %1 = PHI %0, %bb.0\n    JCC_1 %bb.3, 4\n  bb.2:\n    RET 0\n  bb.3:\n    JMP_1 %bb.1\n  bb.4:\n...",
+            "name: f\nbody: |\n  bb.0:\n    BLR %0, csr_aarch64_aapcs\n  bb.1:\n    %1 = PHI %0, %bb.0\n    JCC_1 %bb.3, 4\n  bb.2:\n    RET 0\n  bb.3:\n    JMP_1 %bb.1\n  bb.4:\n...",
             "bb.0>bb.1: bb.1>bb.3: bb.1>bb.2: bb.3>bb.1:!",
         ),
         ("sil", "sil @f : $() -> () {\n  br bb1\nbb1:\n  unreachable\n}", "bb0>bb1:"),
@@ -108,7 +108,7 @@ fn functions_of_one_name_are_picked_by_their_place() {
         .map(|n| format!("fn f() -> () {{\n    bb{n}: {{\n        goto -> bb{n};\n    }}\n}}\n"));
     let twins = code("mir", format!("{first}{second}"));
     let error = twins.clone().function("f").cfg().check().unwrap_err();
-    assert!(error.to_string().contains("one of `f#1`, `f#2`"), "{error}");
+    assert!(error.to_string().contains("as in `f#2`"), "{error}");
     assert_eq!(edges(twins.clone().function("f#2")), ["bb1>bb1:!"]);
     assert!(twins.function("f#3").check().is_err());
     assert_eq!(edges(code("mir", format!("{first}\n// MIR FOR CTFE\n{second}"))), ["bb0>bb0:!"]);

@@ -68,9 +68,15 @@ fn a_path_needs_no_generic_arguments() {
         ("P::new", "_RNvMC1rNtB2_1P3new"),
         ("P::fmt", "_RNvXC1rNtB2_1PNtB2_4Show3fmt"),
         ("r::id", "_RINvC1r2idmEB2_"),
+        ("S::~S()", "_ZN1SD2Ev"),
+        ("S::~S() [deleting]", "_ZN1SD0Ev"),
+        ("half", "_Z4halfi"),
     ];
-    let symbols =
-        cases.iter().map(|(_, symbol)| *symbol).chain(["_Z10twice_morev", "_RNvC1r4idle"]);
+    let symbols = cases.iter().map(|(_, symbol)| *symbol).chain([
+        "_Z10twice_morev",
+        "_RNvC1r4idle",
+        "_Z4halfIlEvv",
+    ]);
     let ir: String = symbols.map(|name| format!("define void @{name}() {{\n}}\n")).collect();
     for (query, symbol) in cases {
         assert_eq!(names(code("llvm", &ir).function(query)), [symbol]);
@@ -101,7 +107,6 @@ fn demangling_quotes_whole_names_and_leaves_data_alone() {
             "@\"f()\" = global [5 x i8] c\"_Z1fv\"",
         ),
         ("mlir", "llvm.mlir.global @_Z1fv(\"_Z1fv\")", "llvm.mlir.global @\"f()\"(\"_Z1fv\")"),
-        ("asm", "_Z1fv: .asciz \"_Z1fv\"", "f(): .asciz \"_Z1fv\""),
     ] {
         assert_eq!(code(language, text).demangle().to_string(), expected);
     }
@@ -141,6 +146,11 @@ fn each_language_finds_its_functions() {
             "asm",
             "\t.type f,@function\nf:\n\tnop\nagain:\n\tjne again\n\t.size f, .-f\n",
             "1:6  6 lines  f\n",
+        ),
+        (
+            "asm",
+            "\t.globl n\nn:\n\t.long 1\n\t.seh_proc f\nf:\n\tret\n\t.seh_endproc\n",
+            "4:7  4 lines  f\n",
         ),
         ("asm", "f:\n.seh_proc f\n$inner:\n\tret\n\t.seh_endproc\n", "1:5  5 lines  f\n"),
         (

@@ -221,6 +221,10 @@ fn nested_modules_are_told_apart() {
     let outer = format!("module {{\n  {}  {}}}\n", inner("a.b"), inner("c.d"));
     let view = mlir_log(&[&outer, "func.func @f() {\n  c.d\n}\n", &inner("a.b"), &outer]);
     assert_eq!(list(&view).len(), 1, "{view}");
+
+    let [a, b] = ["a.b", "c.d"].map(|body| inner(body).replace("module", "gpu.module @k"));
+    let view = mlir_log(&[&format!("module {{\n{a}{b}}}\n"), &b, &a, &b]);
+    assert_eq!(list(&view).len(), 1, "{view}");
 }
 
 fn unnamed_module(pass: &str, function: &str, body: &str) -> String {
@@ -261,6 +265,7 @@ fn mlir_passes_run_on_any_operation() {
     let cases = [
         ("\"gpu.func\"() ({\n  a.?\n}) {sym_name = \"k\"} : () -> ()\n", "k"),
         ("hw.module @m(in %a : i1) {\n  a.?\n}\n", "m"),
+        ("\"some.graph\"() <{sym_name = \"g\"}> ({\n  a.?\n})\n", "g"),
         ("some.graph @g {\n  a.?\n}\n", "g"),
     ];
     for (ir, unit) in cases {
@@ -362,6 +367,7 @@ fn a_cut_in_a_line_a_loop_or_a_diff_invents_nothing_and_is_reported() {
     let cases = [
         ("f", function("f", LOAD)),
         ("loop %1 in function f", looping.into()),
+        ("loop %1 in function f", "\n; Loop:\n1:\n  call void @g()\n  br label %1\n".into()),
         ("f", " \n   call void @g()\n   ret void\n\n".into()),
     ];
     for (unit, dump) in cases {

@@ -1,5 +1,7 @@
 //! Where functions are. Assembly has only labels, and directives that hint at what they are for.
 
+use foldhash::HashSet;
+
 use super::structure::{LEXICON, is_local_label};
 use crate::structure::*;
 
@@ -22,18 +24,32 @@ pub(super) fn find(text: &str) -> Vec<Function<'_>> {
     functions
 }
 
+/// The symbol that a directive says something about.
+fn described(line: &str) -> Option<&str> {
+    const DESCRIBING: [&str; 8] = [
+        ".glob",
+        ".weak",
+        ".hidden",
+        ".protected",
+        ".private_extern",
+        ".type",
+        ".def",
+        ".seh_proc",
+    ];
+    let line = Some(line.trim_start()).filter(|line| starts_with_any(line, &DESCRIBING))?;
+    LEXICON.tokens(line).nth(1).map(|symbol| bare_name(symbol.text))
+}
+
 /// Takes in the directives that give a function its linkage and alignment.
 fn take_opening(above: &str, function: &mut Function) {
-    const OPENING: &str = ".globl .global .weak .weak_definition .weak_def_can_be_hidden .hidden \
-        .protected .private_extern .type .p2align .align .balign .def .scl .endef";
     let opens = |line: &&str| {
-        let first = line.split_whitespace().next();
-        OPENING.split(' ').any(|directive| Some(directive) == first)
+        described(line) == Some(function.name)
+            || starts_with_any(line.trim_start(), &[".p2align", ".align", ".balign"])
     };
-    for line in above.split_inclusive('\n').rev().take_while(opens) {
-        function.bytes.start -= line.len();
-        function.lines.start -= 1;
-    }
+    let lengths: Vec<_> =
+        above.split_inclusive('\n').rev().take_while(opens).map(str::len).collect();
+    function.bytes.start -= lengths.iter().sum::<usize>();
+    function.lines.start -= lengths.len();
 }
 
 /// GCC and LLVM write a function's last directives in different orders.
@@ -54,12 +70,11 @@ fn take_closing(text: &str, function: &mut Function) {
 /// Inline assembly can put any label inside a function. Directives show where the true one
 /// starts and ends.
 fn join_inner_labels<'a>(text: &str, pieces: Vec<Function<'a>>) -> Vec<Function<'a>> {
+    let symbols: HashSet<_> = text.lines().filter_map(described).collect();
     let (mut functions, mut open) = (Vec::<Function>::new(), None);
     for piece in pieces {
-        let above = text[..piece.bytes.start].lines().next_back().unwrap_or_default();
-        let opens =
-            |line: &str| starts_with_any(line.trim_start(), &[".cfi_startproc", ".seh_proc"]);
-        if above.trim_start().starts_with(".type") || text[piece.bytes.clone()].lines().any(opens) {
+        let opens = |line: &str| line.trim_start().starts_with(".cfi_startproc");
+        if symbols.contains(piece.name) || text[piece.bytes.clone()].lines().any(opens) {
             open = Some(functions.len());
         }
         let (end, last_line, is_complete) = (piece.bytes.end, piece.lines.end, piece.is_complete);

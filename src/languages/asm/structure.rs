@@ -11,7 +11,6 @@ pub(super) static STRUCTURE: Structure = Structure {
     role,
     essence,
     debug,
-    opens_data: |before| [".ascii", ".asciz", ".string"].iter().any(|end| before.ends_with(end)),
     ..Structure::FREE_FORM
 };
 

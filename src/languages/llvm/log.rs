@@ -1,6 +1,8 @@
 //! The dumps of `-print-after-all`, `-print-before-all` and `-print-changed`.
 
-use super::structure::label;
+use foldhash::HashSet;
+
+use super::structure::{edges, label};
 use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
@@ -49,12 +51,14 @@ fn banner(line: &str) -> Option<Banner<'_>> {
     Some(Banner { event, pass, unit, owner })
 }
 
-/// A loop's dump ends with the last instruction of its exit blocks.
+/// A loop's dump ends with the last instruction of its exit blocks, if it has any.
 fn is_whole_fragment(text: &str) -> bool {
     let last = text.trim_end().lines().next_back().unwrap_or_default().trim_start();
     let ends_block =
         last.contains("label %") || starts_with_any(last, &["ret ", "resume ", "unreachable", "]"]);
-    ends_block && text.contains("; Exit blocks")
+    let labels: HashSet<_> = text.lines().filter_map(label).collect();
+    let is_endless = text.lines().flat_map(edges).all(|edge| labels.contains(edge.target));
+    ends_block && (is_endless || text.contains("; Exit blocks"))
 }
 
 fn belongs(line: &str) -> bool {

@@ -47,7 +47,7 @@ fn entry(header: &str) -> String {
     LEXICON.words(header).filter(|word| is_numbered(word.text, "%")).count().to_string()
 }
 
-fn edges(line: &str) -> Vec<Edge<'_>> {
+pub(super) fn edges(line: &str) -> Vec<Edge<'_>> {
     if !line.contains("label ") {
         return Vec::new();
     }

@@ -101,8 +101,10 @@ fn infer<'a>(lines: &[&'a str], blocks: &mut [Block<'a>]) {
 fn is_barrier(line: &str) -> bool {
     const JUMPS: &str = "B BR tB t2B J G_BR PseudoBR S_BRANCH S_ENDPGM BLR BLR8";
     let mut words = LEXICON.words(line).map(|word| word.text);
+    // `BLR` returns on PowerPC. On AArch64 it calls, and so has a mask of saved registers.
     words.find(|word| word.contains(char::is_uppercase)).is_some_and(|opcode| {
-        contains_any(opcode, &["RET", "JMP"]) || JUMPS.split(' ').any(|jump| jump == opcode)
+        contains_any(opcode, &["RET", "JMP"])
+            || JUMPS.split(' ').any(|jump| jump == opcode) && !line.contains("csr_")
     })
 }
 

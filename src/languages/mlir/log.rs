@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::structure::{LEXICON, functions, generic_name, is_module, symbol};
+use super::structure::{LEXICON, functions, is_module, symbol};
 use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
@@ -36,7 +36,9 @@ fn module(text: &str) -> Option<&str> {
     let first = lines.next()?;
     if !is_module(first) {
         // A pass can run on any operation. One with no functions is compared whole.
-        let name = symbol(first).or(generic_name(first)).or(first.split([' ', '(']).next());
+        let quoted =
+            first.split_once("sym_name = ").and_then(|(_, rest)| rest.split([',', '}']).next());
+        let name = symbol(first).or(quoted).or(first.split([' ', '(']).next());
         return name.filter(|_| functions(text).is_empty());
     }
     let name = first.split(' ').nth(1).filter(|word| word.starts_with('@'));

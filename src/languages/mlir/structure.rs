@@ -19,7 +19,8 @@ pub(super) static STRUCTURE: Structure = Structure {
     log: Some(super::log::FORMAT),
     quotes_symbols: true,
     opens_data: |before| {
-        before.ends_with("value =") || before.ends_with('(') && before.contains(".global ")
+        before.ends_with("value =")
+            || before.ends_with('(') && before.trim_start().starts_with("llvm.mlir.global")
     },
     ..Structure::FREE_FORM
 };
@@ -72,7 +73,7 @@ pub(super) fn symbol(line: &str) -> Option<&str> {
     LEXICON.words(line).map(|word| word.text).find(|word| word.starts_with('@'))
 }
 
-pub(super) fn generic_name(line: &str) -> Option<&str> {
+fn generic_name(line: &str) -> Option<&str> {
     line.split_once("sym_name = \"")?.1.split('"').next()
 }
 
