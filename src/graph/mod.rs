@@ -5,7 +5,7 @@ mod layers;
 mod layout;
 mod svg;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 pub(crate) use self::svg::Picture;
 use crate::{
@@ -188,12 +188,12 @@ fn only_function<'a>(
         return Ok(first.clone());
     }
     let names: Vec<_> = functions.iter().map(|function| readable(function.name)).collect();
-    let mut message =
-        format!("a graph is of one function; pick one of {} with --function", some_of(&names));
-    if names.iter().collect::<HashSet<_>>().len() < names.len() {
-        let query = queries.first().map_or("", String::as_str);
-        message += &format!(", or by its place in this list, as in `{query}#2`");
-    }
+    // Names can be the same, or one can be the end of another.
+    let query = queries.first().map_or("", String::as_str);
+    let message = format!(
+        "a graph is of one function; pick one of {} with --function, where `{query}#2` is the second",
+        some_of(&names)
+    );
     Err(Error::Unsuitable(message))
 }
 

@@ -108,7 +108,7 @@ fn functions_of_one_name_are_picked_by_their_place() {
         .map(|n| format!("fn f() -> () {{\n    bb{n}: {{\n        goto -> bb{n};\n    }}\n}}\n"));
     let twins = code("mir", format!("{first}{second}"));
     let error = twins.clone().function("f").cfg().check().unwrap_err();
-    assert!(error.to_string().contains("as in `f#2`"), "{error}");
+    assert!(error.to_string().contains("`f#2` is the second"), "{error}");
     assert_eq!(edges(twins.clone().function("f#2")), ["bb1>bb1:!"]);
     assert!(twins.function("f#3").check().is_err());
     assert_eq!(edges(code("mir", format!("{first}\n// MIR FOR CTFE\n{second}"))), ["bb0>bb0:!"]);

@@ -67,9 +67,11 @@ fn edges(line: &str) -> Vec<Edge<'_>> {
     Edge::labelled(successors.filter_map(|word| label(word.text.strip_prefix('%')?)), &[])
 }
 
-/// Tests and `-simplify-mir` leave out the successors that a block's instructions imply. Whether
-/// control runs on takes a guess at the opcodes, so it is left alone in a function that lists all.
+/// A `.mir` file may leave out the successors that a block's instructions imply. A dump never does.
 fn infer<'a>(lines: &[&'a str], blocks: &mut [Block<'a>]) {
+    if lines.first().is_some_and(|header| header.starts_with('#')) {
+        return;
+    }
     let body = |block: &Block| {
         let code = |line: &&'a str| LEXICON.without_comment(without_slot(line).trim(), &[""]);
         lines[block.lines.clone()].iter().skip(1).map(code).filter(|line| !line.is_empty())
@@ -80,10 +82,6 @@ fn infer<'a>(lines: &[&'a str], blocks: &mut [Block<'a>]) {
         let words = branches.flat_map(|line| LEXICON.words(line));
         words.filter_map(|word| label(word.text.strip_prefix('%')?))
     };
-    let is_implied = |block: &Block| !is_listed(block) && targets(block).next().is_some();
-    if blocks.iter().any(is_listed) && !blocks.iter().any(is_implied) {
-        return;
-    }
     for index in 0..blocks.len() {
         let block = &blocks[index];
         if !is_listed(block) {
@@ -103,7 +101,7 @@ fn is_barrier(line: &str) -> bool {
     let mut words = LEXICON.words(line).map(|word| word.text);
     // `BLR` returns on PowerPC. On AArch64 it calls, and so has a mask of saved registers.
     words.find(|word| word.contains(char::is_uppercase)).is_some_and(|opcode| {
-        contains_any(opcode, &["RET", "JMP"])
+        contains_any(&opcode.to_uppercase(), &["RET", "JMP"])
             || JUMPS.split(' ').any(|jump| jump == opcode) && !line.contains("csr_")
     })
 }
