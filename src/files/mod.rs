@@ -92,7 +92,8 @@ impl<'a> Source<'a> {
         for piece in self.decoder {
             text += &piece?;
         }
-        Ok(text)
+        // Only now is it certain that CRs end the lines, and are not a log's progress bar.
+        Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
     }
 
     /// Reads it all, as a view.

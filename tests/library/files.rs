@@ -80,3 +80,9 @@ fn content_chooses_among_the_languages_of_one_extension() {
         assert_eq!(html, code(language, text).to_html().as_bytes());
     }
 }
+
+#[test]
+fn carriage_returns_end_lines_where_nothing_else_does() {
+    let read = |text: &str| Source::new("pipe", text.as_bytes()).into_text().unwrap();
+    assert_eq!([read("a\rb\r"), read("1%\r2%\r\n")], ["a\nb\n", "1%\r2%\n"]);
+}
