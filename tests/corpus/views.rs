@@ -65,7 +65,8 @@ fn the_first_function_of_each_file_has_a_graph() {
                 assert_eq!(outline, "No function has a body here.\n");
                 continue;
             };
-            let svg = code(language, &text).function(name).cfg().render(Format::Svg);
+            // Compilers' own tests may have several functions of one name.
+            let svg = code(language, &text).function(format!("{name}#1")).cfg().render(Format::Svg);
             assert!(svg.starts_with("<svg"), "{path:?}: {svg}");
         }
     }
