@@ -62,8 +62,8 @@ impl Look {
             Self::AddedLine => Some((GREEN, 0.13)),
             Self::RemovedLine => Some((RED, 0.12)),
             Self::MarkedLine => Some((YELLOW, 0.17)),
-            Self::AddedToken => Some((GREEN, 0.35)),
-            Self::RemovedToken => Some((RED, 0.35)),
+            Self::AddedToken => Some((GREEN, 0.3)),
+            Self::RemovedToken => Some((RED, 0.3)),
             _ => None,
         }
     }
@@ -105,6 +105,8 @@ impl Look {
 
     fn terminal(self, background: Option<Color>) -> Style {
         if let (Some((tint, alpha)), Some(background)) = (self.tint(), background.map(to_rgb)) {
+            // A terminal has no boxes or margins to help, so its tints are a little stronger.
+            let alpha = alpha * 1.2;
             let mix = |over: u8, under: u8| {
                 (f32::from(over) * alpha + f32::from(under) * (1.0 - alpha)) as u8
             };
