@@ -201,6 +201,14 @@ fn passes_are_listed_with_tabs() {
 }
 
 #[test]
+fn a_list_says_on_standard_error_that_its_log_is_cut_off() {
+    let log = "; *** IR Dump After A on f ***\ndefine void @f() {\n";
+    let outcome = shell().file("a.log", log).run("passes a.log --list");
+    assert_eq!((outcome.status, &*outcome.out), (0, "1\tA\tf\t1\t0\n"));
+    assert_eq!(outcome.err, "irview: The log is cut off at line 2, in the dump after A on f.\n");
+}
+
+#[test]
 fn a_graph_is_svg_unless_told_otherwise() {
     let shell = shell().file("f.ll", LOOP);
     assert!(shell.run("cfg f.ll --function f").out.starts_with("<svg"));

@@ -233,6 +233,11 @@ fn each_language_hides_its_debug_information() {
 }
 
 #[test]
+fn a_remark_in_machine_ir_is_a_yaml_comment() {
+    assert_eq!(code("llvm-mir", "name: f\n").title("Before").to_string(), "# Before\nname: f\n");
+}
+
+#[test]
 fn options_combine() {
     let view = module().function("area").demangle().no_debug().number().title("Area");
     let marked =
