@@ -12,8 +12,8 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(crate) struct Places {
-    all: Vec<Place>,
+pub(crate) struct Places<'a> {
+    all: Vec<Place<'a>>,
     paths: HashSet<u64>,
     /// How many places have no name.
     unnamed: usize,
@@ -21,10 +21,11 @@ pub(crate) struct Places {
     changes: Vec<(usize, Option<usize>)>,
 }
 
-struct Place {
+struct Place<'a> {
+    name: &'a str,
     address: Address,
-    /// The line that opens it, if it has a name.
-    line: Option<Part>,
+    /// The line that opens it.
+    line: Part,
     indent: usize,
     outer: Option<usize>,
 }
@@ -38,11 +39,11 @@ pub(super) struct Address {
     unnamed: usize,
 }
 
-impl Places {
+impl<'a> Places<'a> {
     /// Reads the parts of a `source` text that are `outside` its `functions`.
     pub fn find(
         structure: &Structure,
-        source: &str,
+        source: &'a str,
         outside: &[Part],
         functions: &[Function],
     ) -> Self {
@@ -65,10 +66,9 @@ impl Places {
                         address.path = hash((address.path, name));
                         places.paths.insert(address.path);
                     }
-                    let line = Some(Part { bytes: start..start + line.len(), first_line })
-                        .filter(|_| !name.is_empty());
+                    let line = Part { bytes: start..start + line.len(), first_line };
                     current = Some(places.all.len());
-                    places.all.push(Place { address, line, indent, outer });
+                    places.all.push(Place { name, address, line, indent, outer });
                 } else if let Some(place) = current.map(|index| &places.all[index])
                     && text.starts_with('}')
                     && indent <= place.indent
@@ -95,11 +95,20 @@ impl Places {
         self.paths.contains(&address.path)
     }
 
+    /// The name of the nearest named place around a function.
+    pub fn name(&self, function: &Function) -> Option<&'a str> {
+        self.named_around(function).next().map(|place| place.name)
+    }
+
     /// The lines that open the nearest named places around a function, from the inside out.
-    pub fn lines(&self, function: &Function) -> impl Iterator<Item = Part> {
+    pub(super) fn lines(&self, function: &Function) -> impl Iterator<Item = Part> {
+        self.named_around(function).map(|place| place.line.clone())
+    }
+
+    fn named_around(&self, function: &Function) -> impl Iterator<Item = &Place<'a>> {
         const MOST: usize = 16;
         let outwards = iter::successors(self.index(function), |index| self.all[*index].outer);
-        outwards.take(MOST).filter_map(|index| self.all[index].line.clone())
+        outwards.take(MOST).map(|index| &self.all[index]).filter(|place| !place.name.is_empty())
     }
 
     fn index(&self, function: &Function) -> Option<usize> {

@@ -38,7 +38,7 @@ pub fn open(path: impl AsRef<Path>) -> View {
 /// ```
 pub struct Source<'a> {
     decoder: Decoder<'a>,
-    /// The languages that it could be in. None means any.
+    /// The languages that it could be in. If there are none, it could be in any.
     candidates: Vec<Language>,
     theme: Option<Theme>,
     /// A stream could have any size.
@@ -93,7 +93,8 @@ impl<'a> Source<'a> {
             text += &piece?;
         }
         // Only now is it certain that CRs end the lines, and are not a log's progress bar.
-        Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
+        let has_only_crs = !text.contains('\n') && text.contains('\r');
+        Ok(if has_only_crs { text.replace('\r', "\n") } else { text })
     }
 
     /// Reads it all, as a view.

@@ -43,22 +43,18 @@ impl Keys {
         functions: &[Function],
         latest: Latest,
     ) -> Vec<Key> {
-        let structure = language.structure();
-        let places = Places::find(structure, text, outside, functions);
-        let place = |function: &Function| {
-            structure.place?(text[places.lines(function).next()?.bytes].trim_ascii())
-        };
+        let places = Places::find(language.structure(), text, outside, functions);
         // How many functions the dump has of each name in each place, and which of those each is.
-        let (mut tallies, mut ranks) =
-            (HashMap::<&str, HashMap<Place, usize>>::default(), Vec::new());
+        let mut tallies = HashMap::<&str, HashMap<Place, usize>>::default();
+        let mut ranked = Vec::new();
         for function in functions {
-            let tally =
-                tallies.entry(function.name).or_default().entry(place(function)).or_default();
-            ranks.push(*tally);
+            let place = places.name(function);
+            let tally = tallies.entry(function.name).or_default().entry(place).or_default();
+            ranked.push((function, place, *tally));
             *tally += 1;
         }
-        let key = |(function, rank): (&Function, usize)| {
-            let (name, place) = (Arc::<str>::from(function.name), place(function));
+        let key = |(function, place, rank): (&Function, Place, usize)| {
+            let name = Arc::<str>::from(function.name);
             let key = |count| (language.name().into(), name.clone(), count);
             let likest = |counts: &mut dyn Iterator<Item = usize>| {
                 likest(counts.map(key), &text[function.bytes.clone()], latest)
@@ -71,7 +67,7 @@ impl Keys {
                 _ => key(counts.at(place, rank, tally)[rank]),
             }
         };
-        functions.iter().zip(ranks).map(key).collect()
+        ranked.into_iter().map(key).collect()
     }
 }
 

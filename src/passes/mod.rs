@@ -22,6 +22,7 @@ use crate::{
     Error, Language, Printable, Stat, View,
     diff::{Comparison, Rules, Section, check_size, match_functions},
     listing::Part,
+    structure::Function,
     view::Code,
 };
 
@@ -175,10 +176,11 @@ impl Change {
             Unit::Outside => section(None),
             Unit::Text => {
                 let all = codes.map(Code::functions);
-                let picked = all
-                    .each_ref()
-                    .map(|all| all.iter().filter(|f| is_picked(f.name)).cloned().collect());
-                match_functions(codes, &all, rules.is_picking.then_some(&picked))
+                let pick = |all: &Vec<_>| {
+                    all.iter().filter(|f: &&Function| is_picked(f.name)).cloned().collect()
+                };
+                let picked = rules.is_picking.then(|| all.each_ref().map(pick));
+                match_functions(codes, &all, picked.as_ref())
             }
         };
         let Rules { is_exact, hides_debug, demangles, is_picking, .. } = rules;

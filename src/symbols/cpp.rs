@@ -10,24 +10,23 @@ const MOST_TRIES: usize = 32;
 
 /// The name, with a function's parameters and result.
 pub(super) fn signature(symbol: &str) -> Option<String> {
+    let in_full = |symbol: &str| spell(symbol, DemangleOptions::new());
+    let Some((digit, path)) = variant(symbol) else { return in_full(symbol) };
     // The demangler takes a template's first parameter for its result, although a constructor
     // has none. So the constructor is given one.
-    let digit = variant(symbol);
-    let is_constructor = digit.is_some_and(|at| !symbol[..at].ends_with('D'));
-    let name = match (is_constructor && is_template(symbol)).then(|| name_length(symbol)).flatten()
-    {
-        Some(end) => spell(&[&symbol[..end], "v", &symbol[end..]].concat(), DemangleOptions::new()),
-        None => spell(symbol, DemangleOptions::new()),
+    let is_constructor = !symbol[..digit].ends_with('D');
+    let is_template = symbol.starts_with("_ZN") && path.ends_with('>');
+    let name = match (is_constructor && is_template).then(|| name_length(symbol)).flatten() {
+        Some(end) => in_full(&[&symbol[..end], "v", &symbol[end..]].concat())?,
+        None => in_full(symbol)?,
     };
     // One name has up to three symbols. These two are told from the one that has the code.
-    Some(
-        name?
-            + match digit.map(|at| symbol.as_bytes()[at]) {
-                Some(b'0') => " [deleting]",
-                Some(b'1') => " [complete]",
-                _ => "",
-            },
-    )
+    let note = match symbol.as_bytes()[digit] {
+        b'0' => " [deleting]",
+        b'1' => " [complete]",
+        _ => "",
+    };
+    Some(name + note)
 }
 
 /// The name alone.
@@ -35,24 +34,22 @@ pub(super) fn path(symbol: &str) -> Option<String> {
     spell(symbol, DemangleOptions::new().no_params().no_return_type())
 }
 
-/// Where the digit of a constructor's `C1` or a destructor's `D2` is. Unlike one in an identifier,
-/// it can change and leave the name as it was.
-fn variant(symbol: &str) -> Option<usize> {
+/// Where the digit of a constructor's `C1` or a destructor's `D2` is, and the name. Unlike a
+/// digit in an identifier, it can change and leave the name as it was.
+fn variant(symbol: &str) -> Option<(usize, String)> {
     let digits = symbol.as_bytes().windows(3).enumerate().filter_map(|(at, bytes)| match bytes {
         [b'C' | b'D', b'0'..=b'5', b'E' | b'I' | b'B'] => Some(at + 1),
         // An inherited constructor.
         [b'C', b'I', b'1' | b'2'] => Some(at + 2),
         _ => None,
     });
-    digits.take(MOST_TRIES).find(|at| {
-        let digit = if symbol.as_bytes()[*at] == b'1' { "2" } else { "1" };
-        let sibling = path(&[&symbol[..*at], digit, &symbol[at + 1..]].concat());
-        sibling.is_some() && sibling == path(symbol)
-    })
-}
-
-fn is_template(symbol: &str) -> bool {
-    symbol.starts_with("_ZN") && path(symbol).is_some_and(|path| path.ends_with('>'))
+    let mut digits = digits.take(MOST_TRIES).peekable();
+    let name = digits.peek().and_then(|_| path(symbol))?;
+    let digit = digits.find(|at| {
+        let other = if symbol.as_bytes()[*at] == b'1' { "2" } else { "1" };
+        path(&[&symbol[..*at], other, &symbol[at + 1..]].concat()).as_ref() == Some(&name)
+    })?;
+    Some((digit, name))
 }
 
 /// The part before the parameters is a symbol in its own right.

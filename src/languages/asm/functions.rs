@@ -42,14 +42,15 @@ fn described(line: &str) -> Option<&str> {
 
 /// Takes in the directives that give a function its linkage and alignment.
 fn take_opening(above: &str, function: &mut Function) {
+    let name = function.name;
     let opens = |line: &&str| {
-        described(line) == Some(function.name)
+        described(line) == Some(name)
             || starts_with_any(line.trim_start(), &[".p2align", ".align", ".balign"])
     };
-    let lengths: Vec<_> =
-        above.split_inclusive('\n').rev().take_while(opens).map(str::len).collect();
-    function.bytes.start -= lengths.iter().sum::<usize>();
-    function.lines.start -= lengths.len();
+    for line in above.split_inclusive('\n').rev().take_while(opens) {
+        function.bytes.start -= line.len();
+        function.lines.start -= 1;
+    }
 }
 
 /// GCC and LLVM write a function's last directives in different orders.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::structure::LEXICON;
+use super::structure::{LEXICON, is_location_alias};
 use crate::structure::*;
 
 pub(super) fn find(line: &str, found: &mut DebugInfo) {
@@ -57,8 +57,7 @@ fn is_debug(tokens: &[Token]) -> bool {
     let first =
         tokens.iter().take(2).find(|token| token.text != "[").map_or("", |token| token.text);
     is_location(tokens)
-        || first == "#loc"
-        || is_numbered(first, "#loc")
+        || is_location_alias(first)
         || starts_with_any(first, &["#di_", "#llvm.di_"])
 }
 

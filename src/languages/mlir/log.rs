@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::structure::{LEXICON, functions, is_module, symbol};
+use super::structure::{LEXICON, functions, generic_name, is_module, symbol};
 use crate::structure::*;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
@@ -36,8 +36,9 @@ fn module(text: &str) -> Option<&str> {
     let first = lines.next()?;
     if !is_module(first) {
         // A pass can run on any operation. One with no functions is compared whole.
+        // A name keeps its opening quote, which marks it as a symbol as `@` does.
         let quoted =
-            first.split_once("sym_name = ").and_then(|(_, rest)| rest.split([',', '}']).next());
+            generic_name(first).map(|name| &first[offset_in(first, name) - 1..][..=name.len()]);
         let name = symbol(first).or(quoted).or(first.split([' ', '(']).next());
         return name.filter(|_| functions(text).is_empty());
     }

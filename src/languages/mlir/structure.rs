@@ -73,7 +73,7 @@ pub(super) fn symbol(line: &str) -> Option<&str> {
     LEXICON.words(line).map(|word| word.text).find(|word| word.starts_with('@'))
 }
 
-fn generic_name(line: &str) -> Option<&str> {
+pub(super) fn generic_name(line: &str) -> Option<&str> {
     line.split_once("sym_name = \"")?.1.split('"').next()
 }
 
@@ -106,11 +106,15 @@ fn numbered<'a>(_: &str, word: &'a str) -> Option<Numbered<'a>> {
     let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
     match word.as_bytes().first()? {
         b'%' | b'^' => Some(Numbered::local(word)),
-        _ if stem == "#loc" => Some(Numbered::annotation(word)),
+        _ if is_location_alias(word) => Some(Numbered::annotation(word)),
         // An alias, such as `#map1`. In `%0#1` the stem is bare.
         b'#' if stem.len() > 1 && !word.contains('.') => Some(Numbered::global(word)),
         _ => None,
     }
+}
+
+pub(super) fn is_location_alias(word: &str) -> bool {
+    word == "#loc" || is_numbered(word, "#loc")
 }
 
 /// `scf.forall (%i, %j) in (…)`, `gpu.launch blocks(%x, %y) in (…)` and
