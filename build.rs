@@ -3,7 +3,7 @@
 use std::{fs, io, path::Path};
 
 fn main() -> io::Result<()> {
-    let languages = Path::new("src/languages");
+    let languages = Path::new("src/syntax/languages");
     let mut parsers = Vec::new();
     for entry in fs::read_dir(languages)? {
         parsers.push(entry?.path().join("parser.c"));

@@ -1,6 +1,6 @@
 """Print the colours of every Pygments style as irview themes.
 
-    python scripts/pygments_themes.py > src/theme/builtin/pygments.json
+    python scripts/pygments_themes.py > src/page/theme/builtin/pygments.json
 
 The colours belong to Pygments and its contributors: see NOTICE.md.
 """

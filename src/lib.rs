@@ -25,69 +25,55 @@
 //! | `sil` | A typed model of Swift SIL, with a parser and a printer |
 //! | `accelerate` | A model of the Accelerate array language, with a builder and a printer |
 //! | `source-languages` | Highlighting for C, Python and Rust |
+//! | `all-symbols` | Demangling of Swift's and MSVC's names, which needs a C++ compiler |
 //! | `export` | Notebooks to HTML |
-//! | `cells` | The parsers of view options and cell headers, for tools like our own |
+//! | `cells` | IR cells and the options of the command, for tools like our own |
 //! | `serde` | Serialisation for both models |
 //!
 //! [evcxr]: https://github.com/evcxr/evcxr
 
 #![warn(missing_docs)]
 
-#[cfg(feature = "accelerate")]
-pub mod accelerate;
-mod bounded;
-mod bundle;
-#[cfg(feature = "cells")]
-pub mod cells;
-mod diff;
-mod display;
-pub mod doc;
-mod error;
-#[cfg(feature = "export")]
-pub mod export;
-#[cfg(feature = "files")]
-mod files;
-mod graph;
-mod highlight;
-mod host;
-mod languages;
-mod listing;
-mod parallel;
-mod passes;
-mod render;
-mod scope;
-mod sheet;
-#[cfg(feature = "sil")]
-pub mod sil;
-mod stack;
-mod structure;
-mod symbols;
-mod theme;
-#[cfg(any(feature = "accelerate", feature = "sil"))]
-mod tree;
+// The layers, lowest first. Each uses only those before it.
+mod base;
+
+mod syntax;
+
+mod model;
+
+mod analysis;
+
+mod page;
+
 mod view;
 
+mod host;
+
+mod printers;
+
+mod callers;
+
+#[cfg(feature = "cells")]
+pub use crate::callers::cells;
+#[cfg(feature = "export")]
+pub use crate::callers::export;
 #[cfg(feature = "files")]
-pub use files::{Source, open};
-
+pub use crate::callers::files::{Source, open};
 #[doc(hidden)]
-pub use crate::host::session;
+pub use crate::host::{Lines, session};
+#[cfg(feature = "accelerate")]
+pub use crate::printers::accelerate;
+#[cfg(feature = "sil")]
+pub use crate::printers::sil;
 pub use crate::{
-    bundle::Bundle,
-    diff::Stat,
-    display::{IrDisplay, Printable, cprint},
-    error::Error,
-    host::session::cell,
-    languages::Language,
-    passes::{IntoPasses, Step},
-    render::Format,
-    scope::Scope,
-    theme::{IntoTheme, Theme},
-    view::{IntoLanguage, View, code, diff, passes},
+    analysis::{diff::Stat, history::Step},
+    base::{Error, MAX_INPUT},
+    host::{IrDisplay, cprint, session::cell},
+    page::{Bundle, Format, IntoTheme, Theme},
+    printers::doc,
+    syntax::{Language, Scope},
+    view::{IntoLanguage, IntoPasses, Printable, View, code, diff, passes},
 };
-
-/// The largest input, in bytes. A larger one is refused.
-pub const MAX_INPUT: usize = 1 << 30;
 
 /// Makes `cargo test` run the examples in the manual.
 #[cfg(doctest)]

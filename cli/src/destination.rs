@@ -8,9 +8,9 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use irview::{Error, Format, cells::Lines};
+use irview::{Error, Format, Lines, View, cells::ViewOptions};
 
-use crate::{input::Input, output::Output, page, report};
+use crate::{input::Input, output::Output, page, report, tell};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -42,6 +42,22 @@ enum To {
 }
 
 type Show<'a> = dyn Fn(Format, &mut dyn Write) -> Result<(), Error> + 'a;
+
+/// Writes a view that the `options` have been applied to, or the summary that they ask for.
+pub fn write(
+    options: &ViewOptions,
+    view: &View,
+    format: Format,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let Some(summary) = options.summary(view)? else { return view.write(format, out) };
+    summary.remarks.iter().for_each(|remark| tell(remark));
+    summary.view.write(format, out)
+}
+
+pub fn terminal_width() -> Option<u16> {
+    terminal_size::terminal_size().map(|(width, _)| width.0)
+}
 
 impl Destination {
     pub fn for_graph(self) -> Self {

@@ -4,9 +4,13 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use irview::cells::{DiffOptions, ViewOptions};
+use irview::cells::{Kind, ViewOptions};
 
-use crate::{destination::Destination, input::Input};
+use crate::{
+    destination::{Destination, terminal_width, write},
+    input::Input,
+    is_closed_pipe,
+};
 
 const EXAMPLES: &str = "\
 The exit status is 0 if nothing changed, 1 if something did, and 2 for an error.
@@ -17,7 +21,7 @@ Examples:
   irview diff O1.ll O2.ll --function parse --no-debug -o parse.html";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args(|option| ViewOptions::hide_unless_for(Kind::Diff, option)))]
 pub struct Diff {
     /// The earlier IR; `-` reads standard input
     old: PathBuf,
@@ -25,22 +29,15 @@ pub struct Diff {
     /// The later IR; `-` reads standard input
     new: PathBuf,
 
-    /// Only count the lines added and removed, as +N -M
-    #[arg(long)]
-    stat: bool,
-
     #[command(flatten)]
     view: ViewOptions,
-
-    #[command(flatten)]
-    diff: DiffOptions,
 
     #[command(flatten)]
     destination: Destination,
 }
 
 impl Diff {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<ExitCode> {
         let inputs = Input::all([self.old, self.new])?;
         ensure!(
             inputs.iter().any(|input| input.path().is_some()),
@@ -48,20 +45,21 @@ impl Diff {
         );
         let read = |input: &Input| anyhow::Ok(self.view.prepare(input.open()?)?.into_view());
         let view = irview::diff(read(&inputs[0])?, read(&inputs[1])?);
-        let view = self.view.apply(fit_to_terminal(self.diff).apply(view));
+        self.view.fit_to(terminal_width());
+        let view = self.view.apply(view);
 
-        let status = self.destination.show(&inputs, &|format, out| match self.stat {
-            true => irview::code("text", format_args!("{}\n", view.stat()?)).write(format, out),
-            false => view.write(format, out),
-        })?;
+        let status = match self
+            .destination
+            .show(&inputs, &|format, out| write(&self.view, &view, format, out))
+        {
+            // A reader that stops early does not make the two sides equal.
+            Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+            status => status?,
+        };
         Ok(if status == ExitCode::SUCCESS && !view.stat()?.is_empty() {
             ExitCode::from(1)
         } else {
             status
         })
     }
-}
-
-pub fn fit_to_terminal(options: DiffOptions) -> DiffOptions {
-    options.or_width(terminal_size::terminal_size().map(|(width, _)| width.0))
 }

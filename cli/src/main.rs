@@ -107,10 +107,14 @@ fn main() -> ExitCode {
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {
-    // A message can quote a file name, control characters and all.
-    let message = irview::code("text", format_args!("irview: error: {error:#}\n"));
-    let _ = message.write(Format::Monochrome, &mut io::stderr());
+    tell(&format!("error: {error:#}"));
     ExitCode::from(FAILURE)
+}
+
+/// Writes to standard error. A message can quote a file name, control characters and all.
+fn tell(message: &str) {
+    let message = irview::code("text", format_args!("irview: {message}\n"));
+    let _ = message.write(Format::Monochrome, &mut io::stderr());
 }
 
 /// Whether the reader has seen enough, as `head` does.

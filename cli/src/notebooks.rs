@@ -18,7 +18,7 @@ use irview::{
 use irview_kernel::{Runner, summary};
 use serde::Serialize;
 
-use crate::{input::Input, kernel, output::Output, report};
+use crate::{input::Input, kernel, output::Output, report, tell};
 
 #[derive(Args)]
 #[command(
@@ -58,7 +58,7 @@ impl Export {
         let mut status = ExitCode::SUCCESS;
         for (notebook, page) in self.notebooks.iter().zip(pages) {
             let export = || {
-                let html = Notebook::open(notebook)?.to_html(&self.options);
+                let html = to_html(&Notebook::open(notebook)?, notebook, &self.options);
                 Output::open(&page, &inputs)?.write_whole(html.as_bytes())
             };
             match export() {
@@ -123,9 +123,15 @@ impl Run {
         open()?.write_whole(&if is_notebook(&path) {
             as_jupyter_saves(&notebook)?
         } else {
-            notebook.to_html(&self.options).into()
+            to_html(&notebook, &self.notebook, &self.options).into()
         })
     }
+}
+
+fn to_html(notebook: &Notebook, path: &Path, options: &Options) -> String {
+    notebook.to_html_reporting(options, |problem| {
+        tell(&format!("warning: {}: {problem}", path.display()))
+    })
 }
 
 fn is_notebook(path: &Path) -> bool {

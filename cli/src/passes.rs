@@ -1,16 +1,19 @@
 //! `irview passes`
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use irview::{
-    Format, Step,
-    cells::{DiffOptions, PassOptions, ViewOptions},
+    Error,
+    cells::{Kind, ViewOptions},
 };
 
-use crate::{destination::Destination, diff::fit_to_terminal, input::Input};
+use crate::{
+    destination::{Destination, terminal_width, write},
+    input::Input,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,30 +28,28 @@ const BYTES_FOR_A_BAR: usize = 8 << 20;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("lang", |lang| lang.hide(true)))]
+#[command(mut_args(|option| ViewOptions::hide_unless_for(Kind::Passes, option)))]
 pub struct Passes {
     /// What opt, clang, rustc, llc, mlir-opt or TVM printed; `-` or none reads standard input
     log: Option<PathBuf>,
 
-    /// Only list the passes: index, pass, unit, lines added and lines removed, with tabs between
-    #[arg(long)]
-    list: bool,
-
     #[command(flatten)]
     view: ViewOptions,
-
-    #[command(flatten)]
-    passes: PassOptions,
-
-    #[command(flatten)]
-    diff: DiffOptions,
 
     #[command(flatten)]
     destination: Destination,
 }
 
 impl Passes {
-    pub fn run(self) -> Result<ExitCode> {
-        let diff = fit_to_terminal(self.diff);
+    pub fn run(mut self) -> Result<ExitCode> {
+        if self.view.lang.is_some() {
+            return Err(Error::UnusedOption {
+                option: "lang",
+                place: "on a log, whose banners tell the language",
+            }
+            .into());
+        }
+        self.view.fit_to(terminal_width());
         // It is drawn on standard error, and only if that is a terminal.
         let style =
             ProgressStyle::with_template("Comparing dumps {wide_bar} {bytes}/{total_bytes}")?;
@@ -63,22 +64,7 @@ impl Passes {
             if bar.length().is_some() {
                 bar.finish_and_clear();
             }
-            let view = self.view.apply(self.passes.apply(diff.apply(view)));
-            if !self.list {
-                return view.write(format, out);
-            }
-            let rows: String = view.steps()?.iter().map(row).collect();
-            // A program reads the rows, so a remark cannot be one of them.
-            if let Some(ending) = view.ending() {
-                let remark = irview::code("text", format!("irview: {ending}\n"));
-                remark.write(Format::Monochrome, &mut io::stderr())?;
-            }
-            irview::code("text", rows).write(format, out)
+            write(&self.view, &self.view.apply(view), format, out)
         })
     }
-}
-
-fn row(Step { index, pass, unit, stat, .. }: &Step) -> String {
-    let [pass, unit] = [pass, unit].map(|text| text.replace('\t', " "));
-    format!("{index}\t{pass}\t{unit}\t{}\t{}\n", stat.added, stat.removed)
 }

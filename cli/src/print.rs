@@ -5,23 +5,27 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::{Result, bail};
 use clap::Args;
 use irview::{
-    Error, IrDisplay, Language, View, accelerate::ast::Program, cells::ViewOptions, doc, sil,
+    Error, IrDisplay, Language, View,
+    accelerate::ast::Program,
+    cells::{Kind, ViewOptions},
+    doc, sil,
 };
 
-use crate::{destination::Destination, input::Input};
+use crate::{
+    destination::{Destination, write},
+    input::Input,
+};
 
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  irview print dump.sil\n  irview print --lang accelerate --width 60 program.json"
 )]
 #[command(mut_arg("lang", |lang| lang.help("sil or accelerate [default: accelerate for JSON, or else sil]")))]
+#[command(mut_args(|option| ViewOptions::hide_unless_for(Kind::Listing, option)))]
+#[command(mut_arg("width", |width| width.short('w').hide(false).help_heading(None).help("The line width, for Accelerate [default: 100]")))]
 pub struct Print {
     /// SIL, or Accelerate as {"kind", "program"} JSON; `-` or none reads standard input
     file: Option<PathBuf>,
-
-    /// The line width, for Accelerate
-    #[arg(short, long, value_name = "COLUMNS", default_value_t = 100)]
-    width: usize,
 
     #[command(flatten)]
     view: ViewOptions,
@@ -30,10 +34,11 @@ pub struct Print {
     destination: Destination,
 }
 
-type Printer = fn(&str, usize) -> Result<View, Error>;
+type Printer = fn(&str, Option<u16>) -> Result<View, Error>;
 
 impl Print {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<ExitCode> {
+        let width = self.view.take_width();
         let print: Printer =
             match self.view.lang.as_deref().map(|name| (name, Language::named(name))) {
                 None => print_either,
@@ -44,14 +49,19 @@ impl Print {
                 }
             };
         self.destination.show_each(&Input::all(self.file)?, |input, format, out| {
-            let view = print(&input.open()?.into_text()?, self.width);
+            let view = print(&input.open()?.into_text()?, width);
             let view = view.and_then(|view| view.check().map(|()| view));
-            self.view.apply(view.map_err(|error| error.at(input.name()))?).write(format, out)
+            write(
+                &self.view,
+                &self.view.apply(view.map_err(|error| error.at(input.name()))?),
+                format,
+                out,
+            )
         })
     }
 }
 
-fn print_either(text: &str, width: usize) -> Result<View, Error> {
+fn print_either(text: &str, width: Option<u16>) -> Result<View, Error> {
     if text.trim_start().starts_with('{') {
         print_accelerate(text, width)
     } else {
@@ -59,12 +69,18 @@ fn print_either(text: &str, width: usize) -> Result<View, Error> {
     }
 }
 
-fn print_sil(text: &str, _width: usize) -> Result<View, Error> {
+fn print_sil(text: &str, width: Option<u16>) -> Result<View, Error> {
+    if width.is_some() {
+        return Err(Error::UnusedOption {
+            option: "width",
+            place: "on SIL, which has one instruction to a line",
+        });
+    }
     Ok(text.parse::<sil::Module>()?.view())
 }
 
-fn print_accelerate(text: &str, width: usize) -> Result<View, Error> {
-    let mut doc = Program::from_json(text)?.doc().width(width);
+fn print_accelerate(text: &str, width: Option<u16>) -> Result<View, Error> {
+    let mut doc = Program::from_json(text)?.doc().width(width.unwrap_or(100).into());
     doc.put(doc::line());
     Ok(doc.view())
 }

@@ -4,11 +4,15 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::Args;
-use irview::cells::{ListingOptions, ViewOptions};
+use irview::cells::{Kind, ViewOptions};
 
-use crate::{destination::Destination, input::Input};
+use crate::{
+    destination::{Destination, write},
+    input::Input,
+};
 
 #[derive(Args)]
+#[command(mut_args(|option| ViewOptions::hide_unless_for(Kind::Listing, option)))]
 pub struct Show {
     /// The files to show; `-` or none reads standard input
     #[arg(value_name = "FILE")]
@@ -18,9 +22,6 @@ pub struct Show {
     view: ViewOptions,
 
     #[command(flatten)]
-    listing: ListingOptions,
-
-    #[command(flatten)]
     destination: Destination,
 }
 
@@ -28,14 +29,12 @@ impl Show {
     pub fn run(self) -> Result<ExitCode> {
         self.destination.show_each(&Input::all(self.files)?, |input, format, out| {
             let source = self.view.prepare(input.open()?)?;
-            if !self.view.common.are_given() && !self.listing.are_given() {
+            if self.view.are_plain() {
                 return source.write(format, out);
             }
             let view = source.into_view();
             view.check()?;
-            self.view
-                .apply(self.listing.apply(view))
-                .write(format, out)
+            write(&self.view, &self.view.apply(view), format, out)
                 .map_err(|error| input.blame(error))
         })
     }

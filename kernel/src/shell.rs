@@ -75,10 +75,11 @@ impl<'w> Shell<'w> {
         outputs.send("execute_input", json!({ "code": code, "execution_count": count })).await;
 
         let outcome = match Header::split(code) {
-            Some((header, body)) => tokio::select! {
-                outcome = self.ir.run(header, body, &mut outputs) => outcome.map(|()| None),
-                _ = self.frontend.interrupts.changed() => Err(anyhow::anyhow!("interrupted")),
-            },
+            Some((header, body)) => self
+                .ir
+                .run(header, body, &mut outputs, &mut self.frontend.interrupts)
+                .await
+                .map(|()| None),
             // Front ends send empty cells to learn the count, which is no reason to start evcxr.
             None if code.trim().is_empty() => Ok(None),
             None => self.rust.run(request, &mut self.frontend, &mut outputs).await,

@@ -8,8 +8,9 @@ use std::{
 
 use super::journal::Journal;
 use crate::{
-    Error, Format, View,
-    bundle::{Bundle, MAX_HTML},
+    base::Error,
+    page::{Bundle, Format, MAX_HTML},
+    view::View,
 };
 
 const BEGIN: &str = "EVCXR_BEGIN_CONTENT";

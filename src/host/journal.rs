@@ -14,7 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::bundle::Bundle;
+use crate::page::Bundle;
 
 /// These end the parts of the file. Displays hold no control characters.
 const ENTRY_END: char = '\0';

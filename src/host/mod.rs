@@ -1,9 +1,11 @@
 //! The only layer that reads the environment or writes to standard output.
 
+mod display;
 mod evcxr;
 mod fallback;
 mod journal;
 mod lines;
+mod output;
 pub mod session;
 
 use std::{
@@ -13,10 +15,17 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-pub use self::lines::Lines;
+pub use self::{
+    display::{IrDisplay, cprint},
+    lines::Lines,
+};
 use crate::{
-    Error, Format, Theme, View,
-    render::{ColorDepth, Medium, Renderer, visible},
+    base::{Error, controls::visible},
+    page::{
+        Format, Theme,
+        render::{ColorDepth, Medium, Renderer},
+    },
+    view::View,
 };
 
 const THEME_VARIABLE: &str = "IRVIEW_THEME";

@@ -7,7 +7,12 @@ use std::{
     time::SystemTime,
 };
 
-use crate::{Bundle, Error, Language, View, bundle::MAX_HTML};
+use crate::{
+    base::Error,
+    page::{Bundle, MAX_HTML},
+    syntax::Language,
+    view::{View, code},
+};
 
 /// A secret of the session, which tells a frame from printed text.
 pub const TOKEN_VARIABLE: &str = "IRVIEW_KERNEL_TOKEN";
@@ -78,9 +83,7 @@ pub fn cell(name: &str) -> View {
         .and_then(|folder| fs::read_to_string(folder.join(name)).ok());
     match stored.as_ref().and_then(|stored| stored.split_once('\n')) {
         // The kernel may know languages that this copy of the library was built without.
-        Some((language, text)) => {
-            crate::code(Language::named(language).unwrap_or(Language::TEXT), text)
-        }
+        Some((language, text)) => code(Language::named(language).unwrap_or(Language::TEXT), text),
         None => View::failed(Error::UnknownResult(name.into())),
     }
 }

@@ -1,71 +1,30 @@
 //! [`View`]: a description of what to show, which is rendered only when it is shown.
 
-mod code;
+mod diff;
+mod graph;
+mod hunks;
+mod index;
+mod listing;
+mod marks;
+mod methods;
 mod options;
-mod output;
+mod passes;
+mod plan;
+mod subjects;
+mod underline;
 
-use std::{
-    fmt::{Display, Write as _},
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
-#[cfg(feature = "cells")]
-pub use self::options::{DiffOptions, PassOptions};
-pub(crate) use self::{code::Code, options::Options};
-pub use self::{
-    code::IntoLanguage,
-    options::{CommonOptions, ListingOptions},
-};
+pub use self::options::Kind;
+pub(crate) use self::options::Options;
+pub use self::subjects::{IntoLanguage, IntoPasses, Printable, code, diff, passes};
 use crate::{
-    Error, IntoTheme, Language, MAX_INPUT, Printable, Stat, Theme,
-    bounded::Bounded,
-    passes::{History, IntoPasses},
-    scope::Span,
+    analysis::{diff::Stat, history::History},
+    base::{Error, Side, Sides},
+    model::Module,
+    page::{IntoTheme, Theme},
+    syntax::{Language, scope::Span},
 };
-
-/// A view of `text`, highlighted as `language`.
-///
-/// The language is a name such as `"llvm"`, `"auto"` to detect it, or a [`Language`]. An unknown
-/// name gives plain text and a warning. The text is anything that implements `Display`.
-///
-/// ```
-/// let view = irview::code("llvm", "ret i32 0").theme("dark");
-/// assert!(view.to_html().contains(r#"<b style="color:#c586c0">ret</b>"#));
-/// assert_eq!(view.to_string(), "ret i32 0");
-/// ```
-pub fn code(language: impl IntoLanguage, text: impl Display) -> View {
-    let mut buffer = Bounded::new(MAX_INPUT);
-    match write!(buffer, "{text}") {
-        Ok(()) => View::new(language.into_language(), buffer.text),
-        Err(_) if buffer.overflowed => View::failed(Error::TooLarge),
-        Err(_) => View::failed(Error::Display),
-    }
-}
-
-/// A view of what changed from `old` to `new`. Functions are matched by name, and a name that
-/// only has a new number is not a change.
-///
-/// ```
-/// let old = "%1 = load i32, ptr @x\nret i32 %1\n";
-/// let new = "%1 = call i32 @f()\n%2 = load i32, ptr @x\nret i32 %2\n";
-/// assert_eq!(irview::diff(old, new).stat()?.to_string(), "+1 -0");
-/// # Ok::<(), irview::Error>(())
-/// ```
-pub fn diff(old: impl Printable, new: impl Printable) -> View {
-    View::comparing(old.to_view(), new.to_view())
-}
-
-/// A view of what each pass of a compiler changed. It takes a log of pass dumps, or a list of
-/// pairs: a pass's name, and the IR after it.
-///
-/// ```
-/// let view = irview::passes([("input", "%1 = add i32 1, 2\nret i32 %1"), ("fold", "ret i32 3")]);
-/// assert_eq!(view.steps()?[1].stat.to_string(), "+1 -2");
-/// # Ok::<(), irview::Error>(())
-/// ```
-pub fn passes(dumps: impl IntoPasses) -> View {
-    dumps.into_passes()
-}
 
 /// IR that is ready to show. Make one with [`code`], [`diff`] or [`passes`]. Cloning is cheap.
 ///
@@ -75,18 +34,18 @@ pub fn passes(dumps: impl IntoPasses) -> View {
 #[must_use = "a view shows nothing until it is given to `cprint` or ends a cell"]
 pub struct View {
     subject: Subject,
-    options: Arc<Options>,
-    theme: Option<Arc<Theme>>,
-    /// A diff's counts, once it has been computed with these options.
-    stat: OnceLock<Stat>,
+    pub(crate) options: Arc<Options>,
+    pub(crate) theme: Option<Arc<Theme>>,
+    /// A diff's counts and its caveat, once it has been computed with these options.
+    verdict: OnceLock<(Stat, Option<String>)>,
 }
 
 #[derive(Clone)]
 enum Subject {
-    Listing(Code),
-    Graph(Code),
+    Listing(Arc<Module>),
+    Graph(Arc<Module>),
     /// Each side has the options of the view that it came from.
-    Diff(Arc<[(Code, Arc<Options>); 2]>),
+    Diff(Sides<Arc<Module>>, Sides<Arc<Options>>),
     Passes(Arc<History>),
     Failed(Error),
 }
@@ -94,46 +53,75 @@ enum Subject {
 impl View {
     pub(crate) fn new(language: Option<Language>, text: String) -> Self {
         let language = language.unwrap_or_else(|| Language::detect(&text));
-        Self::of(Subject::Listing(Code { text: text.into(), spans: None, language }))
+        Self::of(Subject::Listing(Module::new(language, text).into()))
     }
 
     pub(crate) fn scoped(language: Language, text: String, spans: Vec<Span>) -> Self {
-        Self::of(Subject::Listing(Code { text: text.into(), spans: Some(spans.into()), language }))
+        Self::of(Subject::Listing(Module::new(language, text).with_spans(spans).into()))
     }
 
     pub(crate) fn failed(error: Error) -> Self {
         Self::of(Subject::Failed(error))
     }
 
-    pub(crate) fn of_history(history: Result<History, Error>) -> Self {
-        history.map_or_else(Self::failed, |history| Self::of(Subject::Passes(history.into())))
+    fn of(subject: Subject) -> Self {
+        Self { subject, options: Arc::default(), theme: None, verdict: OnceLock::new() }
     }
 
-    fn of(subject: Subject) -> Self {
-        Self { subject, options: <_>::default(), theme: None, stat: OnceLock::new() }
+    /// The passes in this text, which is a log. `progress` is told how many bytes have been read.
+    pub(crate) fn into_history(self, progress: &dyn Fn(usize)) -> Self {
+        let history = self.module().and_then(|log| History::of_log(&log.source, progress));
+        Self {
+            subject: history
+                .map_or_else(Subject::Failed, |history| Subject::Passes(history.into())),
+            ..self
+        }
     }
 
     fn comparing(old: Self, new: Self) -> Self {
-        let (mut old_code, mut new_code) = match (old.code(), new.code()) {
-            (Ok(old), Ok(new)) => (old.clone(), new.clone()),
+        let views = Sides { old, new };
+        let module =
+            |side: Side| views[side].options.check(Kind::Side).and(views[side].module().cloned());
+        let mut modules = match (module(Side::Old), module(Side::New)) {
+            (Ok(old), Ok(new)) => Sides { old, new },
             (Err(error), _) | (_, Err(error)) => return Self::failed(error),
         };
         // One side may be too short for its language to be detected.
-        if new_code.language.is_text() {
-            new_code.language = old_code.language.clone();
+        let known = if modules.new.language.is_text() { Side::Old } else { Side::New };
+        modules[known.other()] =
+            modules[known.other()].in_language(&modules[known].language).into();
+        let subject = Subject::Diff(modules, Sides::each(|side| views[side].options.clone()));
+        Self { theme: views.new.theme.or(views.old.theme), ..Self::of(subject) }
+    }
+
+    pub(crate) fn kind(&self) -> Result<Kind, Error> {
+        match &self.subject {
+            Subject::Listing(_) => Ok(Kind::Listing),
+            Subject::Graph(_) => Ok(Kind::Graph),
+            Subject::Diff(..) => Ok(Kind::Diff),
+            Subject::Passes(_) => Ok(Kind::Passes),
+            Subject::Failed(error) => Err(error.clone()),
         }
-        old_code.language = new_code.language.clone();
-        let sides = [(old_code, old.options), (new_code, new.options)];
-        Self { theme: new.theme.or(old.theme), ..Self::of(Subject::Diff(sides.into())) }
+    }
+
+    fn wrong_kind(&self, wanted: &'static str) -> Error {
+        self.kind().map_or_else(
+            |error| error,
+            |kind| Error::WrongView { wanted, found: &kind.place()["on ".len()..] },
+        )
     }
 
     /// The IR that this is a view of.
-    pub(crate) fn code(&self) -> Result<&Code, Error> {
+    pub(crate) fn module(&self) -> Result<&Arc<Module>, Error> {
         match &self.subject {
-            Subject::Listing(code) | Subject::Graph(code) => Ok(code),
-            Subject::Failed(error) => Err(error.clone()),
-            _ => Err(Error::Unsuitable("this takes IR, and not a diff or a view of passes".into())),
+            Subject::Listing(module) | Subject::Graph(module) => Ok(module),
+            _ => Err(self.wrong_kind("IR")),
         }
+    }
+
+    /// The same for a view that may have no options, since they would have no effect in this `place`.
+    fn bare_module(&self, place: &'static str) -> Result<&Arc<Module>, Error> {
+        self.options.refuse(place, &|_| true).and(self.module())
     }
 
     /// The control-flow graph of the function that [`function`](Self::function) picks, or of the
@@ -146,7 +134,11 @@ impl View {
     /// assert!(dot.contains(r#""1" -> "1""#));
     /// ```
     pub fn cfg(self) -> Self {
-        Self { subject: self.code().cloned().map_or_else(Subject::Failed, Subject::Graph), ..self }
+        Self {
+            subject: self.module().cloned().map_or_else(Subject::Failed, Subject::Graph),
+            verdict: OnceLock::new(),
+            ..self
+        }
     }
 
     /// Chooses the theme: a name such as `"dark"` or `"monokai"`, a file, or a [`Theme`].
@@ -163,15 +155,15 @@ impl View {
     pub fn language(&self) -> &Language {
         static TEXT: Language = Language::TEXT;
         match &self.subject {
-            Subject::Listing(code) | Subject::Graph(code) => &code.language,
-            Subject::Diff(sides) => &sides[1].0.language,
+            Subject::Listing(module) | Subject::Graph(module) => &module.language,
+            Subject::Diff(modules, _) => &modules.new.language,
             Subject::Passes(history) => &history.language,
             Subject::Failed(_) => &TEXT,
         }
     }
 
-    fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
         change(Arc::make_mut(&mut self.options));
-        Self { stat: OnceLock::new(), ..self }
+        Self { verdict: OnceLock::new(), ..self }
     }
 }

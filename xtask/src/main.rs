@@ -20,7 +20,7 @@ enum Chore {
 
 fn main() -> Result<()> {
     let Chore::Grammars { check } = Chore::parse();
-    let languages = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/languages");
+    let languages = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/syntax/languages");
 
     update(&languages.join("tree_sitter/parser.h"), PARSER_HEADER, check)?;
     for entry in fs::read_dir(&languages)? {

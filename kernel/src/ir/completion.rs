@@ -18,9 +18,7 @@ impl IrCells {
         let earlier = &after_sigil[..after_sigil.len() - word.len()];
 
         let candidates = match (earlier.split_once('\n'), earlier.rsplit_once('|')) {
-            (Some((_, body)), _) if body.trim().is_empty() => {
-                self.results.keys().cloned().collect()
-            }
+            (Some((_, body)), _) if body.trim().is_empty() => self.session.names(),
             (Some(_), _) => Vec::new(),
             (_, Some((_, stage))) if stage.trim().is_empty() => {
                 programs_on_path().map(|(name, _)| name).collect()
@@ -28,7 +26,7 @@ impl IrCells {
             (_, Some(_)) => paths(word),
             _ if earlier.trim_end().ends_with("--file") => paths(word),
             _ if earlier.trim_end().ends_with("--diff") && !word.starts_with('-') => {
-                self.results.keys().cloned().collect()
+                self.session.names()
             }
             _ => Header::next_words(earlier),
         };

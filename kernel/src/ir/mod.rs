@@ -3,104 +3,108 @@
 mod completion;
 mod tools;
 
-use std::{collections::BTreeMap, io::Cursor, path::PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use irview::{
-    Source, View,
-    cells::{Header, PREVIOUS, did_you_mean, near_names},
+    Bundle, Error, Source, View,
+    cells::{Header, Host, Ran, Role, Session, Tool},
     session,
 };
 use serde_json::{Value, json};
-use tokio::task::spawn_blocking;
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    task::spawn_blocking,
+};
 
 use crate::outputs::{self, Outputs};
 
 pub struct IrCells {
-    /// The named results, and the last one.
-    results: BTreeMap<String, View>,
-    /// Where Rust cells find the named ones.
+    session: Session,
+    /// Where Rust cells find the named results.
     folder: PathBuf,
 }
 
 impl IrCells {
     pub fn new(folder: PathBuf) -> Self {
-        Self { results: BTreeMap::new(), folder }
+        Self { session: Session::default(), folder }
     }
 
-    pub async fn run(&mut self, line: &str, body: &str, outputs: &mut Outputs<'_>) -> Result<()> {
-        if line.split_whitespace().skip(1).eq(["--help"]) {
+    /// The cell runs on a thread, since heartbeats and interrupts must still be answered. It
+    /// has a copy of the session, so an interrupt can leave it behind.
+    pub async fn run(
+        &mut self,
+        line: &str,
+        body: &str,
+        outputs: &mut Outputs<'_>,
+        interrupts: &mut watch::Receiver<()>,
+    ) -> Result<()> {
+        if line.split_whitespace().skip(1).any(|word| ["--help", "-h"].contains(&word))
+            && !line.contains('|')
+        {
             outputs.stream("stdout", &Header::help()).await;
             return Ok(());
         }
         let header = Header::from_line(line)?;
-        let input = self.input(&header, body)?;
-        let stages = tools::stages(&header);
-        let baseline = (header.diff.is_some() && !stages.is_empty())
-            .then(|| irview::code(&header.language, &input));
-        let mut text = input.into_bytes();
-        let mut language = Some(header.language.clone());
+        let (name, body, mut session) =
+            (header.name.clone(), body.to_owned(), self.session.clone());
+        let (sender, mut requests) = mpsc::unbounded_channel();
+        let cell = spawn_blocking(move || {
+            session.run(&header, &body, &mut Remote(sender)).map(|()| session)
+        });
 
-        for stage in &stages {
-            let mut dumps = Vec::new();
-            let outcome = tools::run(stage, text, &mut dumps, outputs).await;
-            // If the tool crashed, its dumps say where.
-            if !dumps.is_empty() {
-                let (header, name) = (header.clone(), format!("the dumps of `{}`", stage.program));
-                let render = move || {
-                    header
-                        .present_log(Source::new(&name, Cursor::new(dumps)).into_view())
-                        .to_bundle()
-                };
-                outputs.display(outputs::data(spawn_blocking(render).await??)).await;
+        while let Some(request) = tokio::select! {
+            request = requests.recv() => request,
+            _ = interrupts.changed() => return Err(Error::Interrupted.into()),
+        } {
+            match request {
+                Request::Run(tool, input, reply) => {
+                    _ = reply.send(tools::run(&tool, input, outputs, interrupts).await)
+                }
+                Request::Show(bundle, Role::Log) => outputs.display(outputs::data(bundle)).await,
+                Request::Show(bundle, Role::Result) => outputs.result(outputs::data(bundle)).await,
+                Request::Remark(text) => {
+                    outputs.stream("stderr", &format!("irview: {text}\n")).await
+                }
             }
-            (text, language) = (outcome?, None);
         }
-        if text.is_empty() && !stages.is_empty() {
-            return Ok(());
+        let session = cell.await??;
+        if let Some(name) = name
+            && let Some(result) = session.result(&name)
+        {
+            session::save(&self.folder, &name, result).context("the result could not be kept")?;
         }
-
-        let origin = stages
-            .last()
-            .map_or("the cell".into(), |stage| format!("the output of `{}`", stage.program));
-        let source =
-            language.into_iter().fold(Source::new(&origin, Cursor::new(text)), Source::language);
-        let source = header.view.prepare(source)?;
-        let (name, earlier) = (header.name.clone(), self.results.clone());
-        // A large file takes a while, and heartbeats and interrupts must still be answered.
-        let render = move || {
-            let result = source.into_view();
-            let shown = header.present(result.clone(), baseline, |name| earlier.get(name).cloned());
-            shown.to_bundle().map(|bundle| (bundle, result))
-        };
-        let (bundle, result) = spawn_blocking(render).await??;
-
-        if let Some(name) = name {
-            session::save(&self.folder, &name, &result).context("the result could not be kept")?;
-            self.results.insert(name, result.clone());
-        }
-        self.results.insert(PREVIOUS.into(), result);
-        outputs.result(outputs::data(bundle)).await;
+        self.session = session;
         Ok(())
     }
+}
 
-    /// The file, the earlier result or the text that a cell starts from.
-    fn input(&self, header: &Header, body: &str) -> Result<String> {
-        let word = body.trim();
-        if let Some(path) = &header.file {
-            ensure!(word.is_empty(), "a cell takes a body or --file, not both");
-            return Ok(Source::open(path)?.into_text()?);
-        }
-        if let Some(result) = self.results.get(word) {
-            return Ok(result.to_string());
-        }
-        ensure!(word != PREVIOUS, "`_` is the previous IR cell's result, and there is none yet");
-        if session::is_name(word)
-            && let Some(hint) = did_you_mean(&near_names(word, self.results.keys()))
-        {
-            bail!("no result is named `{word}`; {hint}");
-        }
-        Ok(body.into())
+/// The kernel, as the thread of a cell sees it.
+struct Remote(mpsc::UnboundedSender<Request>);
+
+enum Request {
+    Run(Tool, Vec<u8>, oneshot::Sender<Ran>),
+    Show(Bundle, Role),
+    Remark(String),
+}
+
+impl Host for Remote {
+    fn read(&mut self, path: &Path) -> Result<String, Error> {
+        Source::open(path)?.into_text()
+    }
+
+    fn run(&mut self, tool: &Tool, input: Vec<u8>) -> Ran {
+        let (reply, ran) = oneshot::channel();
+        let _ = self.0.send(Request::Run(tool.clone(), input, reply));
+        ran.blocking_recv().unwrap_or(Ran { failure: Some(Error::Interrupted), ..Ran::default() })
+    }
+
+    fn show(&mut self, view: View, role: Role) -> Result<(), Error> {
+        self.0.send(Request::Show(view.to_bundle()?, role)).map_err(|_| Error::Interrupted)
+    }
+
+    fn remark(&mut self, text: String) {
+        let _ = self.0.send(Request::Remark(text));
     }
 }
 

@@ -1,15 +1,18 @@
 //! Runs the tools of a cell's header.
 
-use std::{io::ErrorKind, process::Stdio};
+use std::{
+    io::{self, ErrorKind},
+    process::Stdio,
+};
 
-use anyhow::{Context, Result, bail, ensure};
 use irview::{
-    MAX_INPUT,
-    cells::{Emit, Header, Stage, did_you_mean, is_pass_banner, near_names},
+    Error, MAX_INPUT,
+    cells::{Ran, Tool},
 };
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{ChildStderr, Command},
+    sync::watch,
 };
 
 use crate::{
@@ -20,55 +23,37 @@ use crate::{
 /// Jupyter's server drops all of a stream that is much longer.
 const MAX_DIAGNOSTICS: u64 = 1_000_000;
 
-/// The tools to run, starting with rustc if the header has `--emit`.
-pub fn stages(header: &Header) -> Vec<Stage> {
-    let rustc = header.emit.map(|emit| {
-        let emit = match emit {
-            Emit::Mir => "--emit=mir=-",
-            Emit::Llvm => "--emit=llvm-ir=-",
-            Emit::Asm => "--emit=asm=-",
-        };
-        let fixed = [
-            "-",
-            "--edition=2021",
-            "--crate-type=lib",
-            "--crate-name=cell",
-            "-Ccodegen-units=1",
-            emit,
-        ];
-        let mut arguments = Vec::from(fixed.map(String::from));
-        arguments.extend(header.optimise.then(|| "-Copt-level=3".into()));
-        arguments.extend(header.codegen.iter().map(|option| format!("-C{option}")));
-        // When it optimises, rustc leaves small functions for their callers to compile.
-        if arguments.iter().any(|argument| argument.starts_with("-Copt-level")) {
-            arguments.push("-Clink-dead-code".into());
-        }
-        Stage { program: "rustc".into(), arguments }
-    });
-    rustc.into_iter().chain(header.stages.iter().cloned()).collect()
+/// Runs a tool until it ends or is interrupted. Its diagnostics are shown as they come.
+pub async fn run(
+    tool: &Tool,
+    input: Vec<u8>,
+    outputs: &mut Outputs<'_>,
+    interrupts: &mut watch::Receiver<()>,
+) -> Ran {
+    let mut ran = Ran::default();
+    ran.failure = tokio::select! {
+        outcome = collect(tool, input, &mut ran, outputs) => outcome.err(),
+        _ = interrupts.changed() => Some(Error::Interrupted),
+    };
+    ran
 }
 
-/// What the tool writes when given `input`. Its diagnostics are shown as they come, up to the
-/// first dump of a pass. From there on they go to `dumps`.
-pub async fn run(
-    stage: &Stage,
+async fn collect(
+    tool: &Tool,
     input: Vec<u8>,
-    dumps: &mut Vec<u8>,
+    ran: &mut Ran,
     outputs: &mut Outputs<'_>,
-) -> Result<Vec<u8>> {
-    let program = &stage.program;
-    let mut command = Command::new(program);
+) -> Result<(), Error> {
+    let mut command = Command::new(&tool.program);
     command
-        .args(&stage.arguments)
+        .args(&tool.arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut family = match Family::spawn(&mut command) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            bail!("`{program}` was not found; {}", hint(program))
-        }
-        family => family.with_context(|| format!("`{program}` could not be started"))?,
-    };
+    let mut family = Family::spawn(&mut command).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => tool.not_found(programs_on_path().map(|(name, _)| name).collect()),
+        _ => tool.error(format_args!("could not be started: {error}")),
+    })?;
     let child = &mut family.child;
     let (Some(mut stdin), Some(stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
@@ -81,37 +66,46 @@ pub async fn run(
     let read_output = async {
         let mut output = Vec::new();
         stdout.take(MAX_INPUT as u64 + 1).read_to_end(&mut output).await?;
-        ensure!(output.len() <= MAX_INPUT, "`{program}` wrote more than the limit of 1 GiB");
-        Ok(output)
+        if output.len() > MAX_INPUT {
+            Err(io::Error::other("it is over the limit of 1 GiB"))
+        } else {
+            Ok(output)
+        }
     };
-    let (output, ()) = tokio::try_join!(read_output, show_diagnostics(stderr, dumps, outputs))?;
-    let status = child.wait().await?;
+    let unreadable =
+        |error| tool.error(format_args!("gave output that could not be read: {error}"));
+    let (output, ()) = tokio::try_join!(read_output, show_diagnostics(stderr, ran, outputs))
+        .map_err(unreadable)?;
+    let status = child.wait().await.map_err(unreadable)?;
     if !status.success() {
         // Some tools, such as `diff`, explain themselves there.
         let shown = &output[..output.len().min(MAX_DIAGNOSTICS as usize)];
         outputs.stream("stdout", &String::from_utf8_lossy(shown)).await;
-        bail!("`{program}` failed, with {status}");
+        return Err(tool.error(format_args!("failed, with {status}")));
     }
-    Ok(output)
+    ran.output = output;
+    Ok(())
 }
 
+/// Shows standard error up to the first dump of a pass, and keeps the rest as the log.
 async fn show_diagnostics(
     stderr: ChildStderr,
-    dumps: &mut Vec<u8>,
+    ran: &mut Ran,
     outputs: &mut Outputs<'_>,
-) -> Result<()> {
+) -> io::Result<()> {
     let mut shown = BufReader::new(stderr).take(MAX_DIAGNOSTICS);
     let mut line = Vec::new();
     loop {
         tokio::select! {
             read = shown.read_until(b'\n', &mut line) => {
                 let text = String::from_utf8_lossy(&line);
-                if is_pass_banner(&text) {
-                    *dumps = line;
-                    shown.set_limit((MAX_INPUT - dumps.len()) as u64);
-                    shown.read_to_end(dumps).await?;
+                if Tool::starts_log(&text) {
+                    ran.log = line;
+                    shown.set_limit((MAX_INPUT - ran.log.len()) as u64);
+                    while shown.read_buf(&mut ran.log).await? > 0 {}
                     break;
                 }
+                ran.has_diagnostics |= !text.is_empty();
                 outputs.stream("stderr", &text).await;
                 line.clear();
                 if read? == 0 {
@@ -128,18 +122,4 @@ async fn show_diagnostics(
             .await;
     }
     Ok(())
-}
-
-/// Debian installs LLVM's tools under names such as `opt-19`.
-fn hint(program: &str) -> String {
-    let mut names: Vec<_> = programs_on_path().map(|(name, _)| name).collect();
-    names.sort();
-    names.dedup();
-    let is_versioned = |name: &&String| {
-        name.rsplit_once('-')
-            .is_some_and(|(stem, version)| stem == program && version.parse::<u32>().is_ok())
-    };
-    let versioned: Vec<_> = names.iter().filter(is_versioned).cloned().collect();
-    let hint = did_you_mean(&versioned).or_else(|| did_you_mean(&near_names(program, &names)));
-    hint.unwrap_or_else(|| "it must be on the PATH that Jupyter was started with".into())
 }

@@ -1,0 +1,133 @@
+//! The rows of a history, as they are filled in.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{
+    History, Run, ending,
+    log::Dump,
+    schedule::{Coverage, RunId, Schedule},
+    sighting::Finding,
+    tree::sole,
+};
+use crate::{
+    base::words::push_new,
+    syntax::{
+        Language,
+        structure::{Event, Level, bare_name},
+    },
+};
+
+const UNATTRIBUTED: &str = "(unattributed)";
+const UNSEEN: &str = "a pass with no dump";
+
+pub(super) struct Ledger<'a> {
+    dumps: &'a [Dump<'a>],
+    schedule: &'a Schedule,
+    /// One for each of the schedule's. One that was filtered out has the index 0, and is not listed.
+    runs: Vec<Run>,
+    /// For each of those, the changes of unknown author that its dumps first show.
+    unattributed: Vec<Option<Run>>,
+    preamble: Vec<Range<usize>>,
+    /// The latest run to have begun.
+    latest: Option<RunId>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(dumps: &'a [Dump], schedule: &'a Schedule) -> Self {
+        let (mut runs, mut count) = (Vec::new(), 0);
+        for (id, scheduled) in schedule.runs.iter().enumerate() {
+            let banner = &dumps[scheduled.last].banner;
+            let is_listed = banner.event != Event::Filtered;
+            count += usize::from(is_listed);
+            let says_change = match schedule.coverage {
+                Coverage::All => false,
+                Coverage::Changes => true,
+                Coverage::QuietChanges => banner.level == Level::Loop,
+            };
+            runs.push(Run {
+                index: if is_listed { count } else { 0 },
+                pass: format!(
+                    "{}{}",
+                    banner.pass,
+                    if banner.has_failed { " (failed)" } else { "" }
+                ),
+                unit: banner.unit.into(),
+                functions: banner.symbols.iter().map(|symbol| bare_name(symbol)).collect(),
+                depth: schedule.holders(id).filter(|holder| *holder < id).count(),
+                is_known_to_change: banner.event == Event::Deleted
+                    || banner.event == Event::After && says_change,
+                ..Run::default()
+            });
+        }
+        let unattributed = runs.iter().map(|_| None).collect();
+        Self {
+            dumps,
+            schedule,
+            runs,
+            unattributed,
+            preamble: Vec::from_iter(dumps.first().map(|first| 0..first.start)),
+            latest: None,
+        }
+    }
+
+    /// Says what a run ran on, unless its banner has.
+    pub fn name_unit(&mut self, run: Option<RunId>, unit: &str, functions: &[&str]) {
+        if let Some(run) = run.map(|run| &mut self.runs[run]).filter(|run| run.unit.is_empty()) {
+            (run.unit, run.functions) =
+                (unit.into(), functions.iter().map(|name| name.to_string()).collect());
+        }
+    }
+
+    /// Enters what the dump with this index shows.
+    pub fn record(&mut self, index: usize, findings: Vec<Finding>) {
+        let (dump, run) = (&self.dumps[index], self.schedule.run_of[index]);
+        self.latest = self.latest.max(run.filter(|run| self.runs[*run].index > 0));
+        if !dump.other.is_empty() {
+            self.latest
+                .map_or(&mut self.preamble, |latest| &mut self.runs[latest].other)
+                .push(dump.other.clone());
+        }
+        let Some(run) = run else { return };
+        for Finding { actors, change } in findings {
+            match sole(&actors).filter(|author| self.runs[*author].index > 0) {
+                // What is dumped before any pass is no one's doing.
+                _ if change.is_first && dump.banner.event == Event::Before => {}
+                _ if change.is_first => self.runs[run].changes.push(change),
+                Some(author) => self.runs[author].changes.push(change),
+                None if change.stat.is_empty() => {}
+                None => {
+                    let Run { index, unit, functions, depth, .. } = &self.runs[run];
+                    let row = self.unattributed[run].get_or_insert_with(|| Run {
+                        index: *index,
+                        pass: UNATTRIBUTED.into(),
+                        unit: unit.clone(),
+                        functions: functions.clone(),
+                        depth: *depth,
+                        ..Run::default()
+                    });
+                    row.changes.push(change);
+                    let names = actors
+                        .iter()
+                        .map(|actor| actor.run.map_or(UNSEEN, |run| &self.runs[run].pass));
+                    names
+                        .chain(actors.is_empty().then_some(UNSEEN))
+                        .for_each(|name| push_new(&mut row.suspects, name));
+                }
+            }
+        }
+    }
+
+    pub fn into_history(self, language: Language, log: &Arc<String>, is_cut_off: bool) -> History {
+        let last = self.schedule.run_of.last().copied().flatten().or(self.latest);
+        let start = Run { pass: "the start".into(), ..Run::default() };
+        let ending = self.dumps.last().and_then(|dump| {
+            ending::describe(log, dump, last.map_or(&start, |last| &self.runs[last]), is_cut_off)
+        });
+        let mut runs = Vec::new();
+        for (run, unattributed) in self.runs.into_iter().zip(self.unattributed) {
+            runs.extend(unattributed);
+            runs.extend((run.index > 0).then_some(run));
+        }
+        History { language, log: log.clone(), preamble: self.preamble, runs, ending }
+    }
+}

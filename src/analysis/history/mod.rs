@@ -1,0 +1,114 @@
+//! What each pass of a compiler changed.
+//!
+//! There is one rule: a pass is credited only with what the log proves. [`log`] cuts a log into
+//! dumps, and [`schedule`] finds the runs of passes in their banners. The [`tree`] remembers how each
+//! function and module was last seen, and which runs have acted on it since. When a dump shows a
+//! change, the [`tracker`] credits the run if there was just one, and otherwise names them all.
+
+mod change;
+mod ending;
+mod ledger;
+mod log;
+mod loops;
+mod members;
+mod prefix;
+mod schedule;
+mod selection;
+mod sighting;
+mod sketch;
+mod tracker;
+mod tree;
+
+use std::{ops::Range, sync::Arc};
+
+#[cfg(feature = "cells")]
+pub(crate) use self::log::is_banner;
+pub use self::selection::Step;
+pub(crate) use self::{
+    change::Change,
+    selection::{Filter, Selection},
+};
+use super::diff::{check_size, match_functions};
+use crate::{
+    base::{Error, Sides},
+    model::Module,
+    syntax::Language,
+};
+
+/// It holds ranges of the log and no diffs, which are computed as options require.
+pub(crate) struct History {
+    /// That of the first dump.
+    pub language: Language,
+    pub log: Arc<String>,
+    /// The other text before the first pass.
+    pub preamble: Vec<Range<usize>>,
+    /// In the order of their indices.
+    pub runs: Vec<Run>,
+    /// If the log seems to be cut off, where.
+    pub ending: Option<String>,
+}
+
+/// One run of one pass, or a change that no single run is known to have made.
+#[derive(Default)]
+pub(crate) struct Run {
+    /// Counted from 1. A change of unknown author has that of the run whose dump first shows it.
+    pub index: usize,
+    pub pass: String,
+    pub unit: String,
+    /// The functions that it ran on, as far as the log says.
+    pub functions: Vec<String>,
+    /// How many other runs it is inside.
+    pub depth: usize,
+    pub changes: Vec<Change>,
+    /// Whether the log says that it changed something, even if it does not show what.
+    pub is_known_to_change: bool,
+    /// For a change of unknown author, the passes that may have made it. Otherwise empty.
+    pub suspects: Vec<String>,
+    /// The other text that follows it in the log.
+    pub other: Vec<Range<usize>>,
+}
+
+impl History {
+    /// `progress` is told how many bytes have been read.
+    pub fn of_log(log: &Arc<String>, progress: &dyn Fn(usize)) -> Result<Self, Error> {
+        let mut log = log.clone();
+        while let Some(tidier) = prefix::tidied(&log) {
+            log = tidier.into();
+        }
+        let dumps = log::cut(&log);
+        match log::with_noise_moved(&log, &dumps).map(Arc::new) {
+            Some(log) => tracker::follow(&log, &log::cut(&log), progress),
+            None => tracker::follow(&log, &dumps, progress),
+        }
+    }
+
+    /// Each stage is the name of a pass, and the IR after it.
+    pub fn of_stages(stages: Vec<(String, Arc<Module>)>) -> Result<Self, Error> {
+        // A text may be too short for its language to be detected.
+        let known =
+            stages.iter().map(|(_, module)| &module.language).find(|language| !language.is_text());
+        let language = known.cloned().unwrap_or(Language::TEXT);
+        let (mut runs, mut old) =
+            (Vec::new(), Arc::new(Module::new(language.clone(), String::new())));
+        for (pass, mut new) in stages {
+            check_size(new.text())?;
+            if new.language.is_text() {
+                new = new.in_language(&language).into();
+            }
+            let functions = new.functions().iter().map(|function| function.name.clone()).collect();
+            let sections = match_functions(Sides { old: &old, new: &new }, None);
+            let mut change = Change::new(Sides { old, new: new.clone() }, sections);
+            change.is_first = change.modules.old.text().is_empty();
+            change.measure();
+            runs.push(Run {
+                index: runs.len() + 1,
+                pass,
+                functions,
+                changes: vec![change],
+                ..Run::default()
+            });
+            old = new;
+        }
+        Ok(Self { language, log: Arc::default(), preamble: Vec::new(), runs, ending: None })
+    }
+}

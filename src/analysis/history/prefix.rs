@@ -1,0 +1,50 @@
+//! Undoes what happens to a log on its way through a build system or a web page.
+
+use super::log::Formats;
+use crate::base::text::Text;
+
+/// A banner is looked for this far into a line.
+const LONGEST_PREFIX: usize = 160;
+
+/// The log with one thing mended, if anything needs to be.
+pub(super) fn tidied(log: &str) -> Option<String> {
+    if log.at("\u{a0}").is_some() {
+        return Some(log.replace('\u{a0}', " "));
+    }
+    let prefix = first_prefix(log).filter(|prefix| !prefix.is_empty())?;
+    let mut tidy = String::with_capacity(log.len());
+    log.whole_lines().for_each(|line| tidy += without(prefix, line).unwrap_or(line));
+    Some(tidy)
+}
+
+/// What comes before the first banner on its line. A log with any bare banner has no prefix.
+fn first_prefix(log: &str) -> Option<&str> {
+    let formats = Formats::all();
+    if log.whole_lines().any(|line| formats.banner(line).is_some()) {
+        return None;
+    }
+    log.whole_lines().find_map(|line| {
+        let follows_break = |at: &usize| {
+            matches!(line.as_bytes()[at - 1], b' ' | b'\t' | b':' | b'=' | b'|' | b'>' | b']')
+        };
+        let mut starts = (1..line.len().min(LONGEST_PREFIX)).filter(follows_break);
+        Some(&line[..starts.find(|at| formats.banner(&line[*at..]).is_some())?])
+    })
+}
+
+/// A line without a prefix like this one. Its numbers may differ, and a blank line may have lost
+/// the space at its end.
+fn without<'a>(prefix: &str, line: &'a str) -> Option<&'a str> {
+    let (mut prefix, mut line) = (prefix, line);
+    while let Some(first) = prefix.chars().next() {
+        if first.is_ascii_digit() {
+            let after = Some(line.after_digits()).filter(|after| after.len() < line.len())?;
+            (prefix, line) = (prefix.after_digits(), after);
+        } else if prefix.trimmed().is_empty() && line.content().is_empty() {
+            break;
+        } else {
+            (prefix, line) = (&prefix[first.len_utf8()..], line.strip_prefix(first)?);
+        }
+    }
+    Some(line)
+}

@@ -1,0 +1,17 @@
+//! IR cells, and the options that they share with the command.
+//!
+//! A [`Session`] is the one way to run a cell. Whatever differs between a kernel, an exporter and
+//! a test, such as how a tool is run, is passed in as a [`Host`].
+
+mod header;
+mod options;
+mod session;
+mod tool;
+
+pub use self::{
+    header::Header,
+    options::{Summary, ViewOptions},
+    session::{Host, Role, Session},
+    tool::{Ran, Tool},
+};
+pub use crate::view::Kind;

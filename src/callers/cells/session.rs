@@ -1,0 +1,218 @@
+//! Runs IR cells, and keeps their results for later ones.
+
+use std::{collections::BTreeMap, io::Cursor, path::Path};
+
+use super::{Header, Kind, Ran, Summary, Tool, ViewOptions};
+use crate::{
+    base::{Error, words::near_names},
+    callers::files::Source,
+    host::session::is_name,
+    syntax::Language,
+    view::{View, code, diff},
+};
+
+/// What running a cell needs from outside.
+pub trait Host {
+    /// The text of the file that `--file` names.
+    fn read(&mut self, path: &Path) -> Result<String, Error>;
+
+    /// Runs a tool with `input` on its standard input.
+    fn run(&mut self, tool: &Tool, input: Vec<u8>) -> Ran;
+
+    /// Shows a view, or says why it cannot be shown.
+    fn show(&mut self, view: View, role: Role) -> Result<(), Error>;
+
+    /// Tells the user something that is no failure.
+    fn remark(&mut self, text: String);
+}
+
+/// What a view is to its cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The passes that a tool dumped on the way.
+    Log,
+    /// What the cell came to. It is shown last.
+    Result,
+}
+
+/// The results of the cells so far. Cloning is cheap.
+#[derive(Clone, Default)]
+pub struct Session {
+    named: BTreeMap<String, View>,
+    last: Option<View>,
+    before_last: Option<View>,
+}
+
+/// The name of the last result.
+const LAST: &str = "_";
+
+impl Session {
+    /// Runs a cell. One that fails leaves the results as they were.
+    pub fn run(&mut self, header: &Header, body: &str, host: &mut dyn Host) -> Result<(), Error> {
+        let input = self.input(header, body, host)?;
+        let baseline = self.baseline(header, body, &input);
+        let (source, has_log) = match &header.tools[..] {
+            [] => (Source::new("the cell", Cursor::new(input)).language(&header.language), false),
+            [.., last] => {
+                let (output, has_log) = run_tools(header, input.into_bytes(), host)?;
+                if output.is_empty() {
+                    return Ok(());
+                }
+                (
+                    Source::new(&format!("the output of `{}`", last.program), Cursor::new(output)),
+                    has_log,
+                )
+            }
+        };
+        let result = header.view.lang.iter().fold(source, Source::language).into_view();
+        let view = match header.kind() {
+            Kind::Diff => diff(comparable(baseline?, &result)?, &result),
+            Kind::Graph => result.clone().cfg(),
+            Kind::Passes if has_log => {
+                return result.check().map(|()| self.keep(header, body, result));
+            }
+            Kind::Passes => result.clone().into_history(&|_| {}),
+            _ => result.clone(),
+        };
+        let options = if has_log { &header.view.beside_log(header.kind()) } else { &header.view };
+        match show(options, view, Role::Result, host) {
+            // The log has shown it, so it was inlined or deleted.
+            Err(Error::UnknownFunction { name, .. }) if has_log => {
+                host.remark(format!("`{name}` is in the passes above, but not in the result"));
+            }
+            shown => shown?,
+        }
+        self.keep(header, body, result);
+        Ok(())
+    }
+
+    /// The result with this name, which may be `_`.
+    pub fn result(&self, name: &str) -> Option<&View> {
+        if name == LAST { self.last.as_ref() } else { self.named.get(name) }
+    }
+
+    /// What a body can be, to stand for an earlier result.
+    pub fn names(&self) -> Vec<String> {
+        self.named.keys().cloned().chain(self.last.iter().map(|_| LAST.into())).collect()
+    }
+
+    pub(crate) fn keep(&mut self, header: &Header, body: &str, result: View) {
+        if !self.repeats_last(header, body) {
+            self.before_last = self.last.take();
+        }
+        self.named.extend(header.name.clone().map(|name| (name, result.clone())));
+        self.last = Some(result);
+    }
+
+    /// Whether a cell only takes another look at the last result.
+    fn repeats_last(&self, header: &Header, body: &str) -> bool {
+        let [named, last] =
+            [body.trim(), LAST].map(|name| Some(self.result(name)?.module().ok()?.text()));
+        header.tools.is_empty() && named.is_some() && named == last
+    }
+
+    /// The file, the earlier result or the text that a cell starts from.
+    fn input(&self, header: &Header, body: &str, host: &mut dyn Host) -> Result<String, Error> {
+        let name = body.trim();
+        match (&header.file, self.result(name)) {
+            (Some(path), _) if name.is_empty() => host.read(path),
+            (Some(_), _) => {
+                Err(Error::InvalidCell("a cell takes a body or --file, not both".into()))
+            }
+            (_, Some(result)) => Ok(result.module()?.text().into()),
+            _ if name == LAST => Err(Error::InvalidCell(
+                "`_` is the previous IR cell's result, and there is none yet".into(),
+            )),
+            _ if is_name(name) => {
+                Err(Error::UnknownBody { name: name.into(), near: near_names(name, &self.names()) })
+            }
+            _ => Ok(body.into()),
+        }
+    }
+
+    /// What `--diff` compares with.
+    fn baseline(&self, header: &Header, body: &str, input: &str) -> Result<Baseline, Error> {
+        let earlier = if self.repeats_last(header, body) { &self.before_last } else { &self.last };
+        Ok(match &header.diff {
+            None => Baseline::FirstComparable(Vec::new()),
+            Some(Some(name)) if name != LAST => Baseline::Named(
+                self.result(name).ok_or_else(|| Error::UnknownResult(name.clone()))?.clone(),
+            ),
+            Some(name) => {
+                let input = (name.is_none() && !header.tools.is_empty())
+                    .then(|| code(&header.language, input));
+                Baseline::FirstComparable(input.into_iter().chain(earlier.clone()).collect())
+            }
+        })
+    }
+}
+
+enum Baseline {
+    Named(View),
+    /// A compiler's input is in another language than its output.
+    FirstComparable(Vec<View>),
+}
+
+fn comparable(baseline: Baseline, result: &View) -> Result<View, Error> {
+    let language = result.language();
+    let is_comparable = |old: &View| {
+        language.is_text() || old.kind().is_err() || old.language().name() == language.name()
+    };
+    match baseline {
+        Baseline::Named(old) => Ok(old),
+        Baseline::FirstComparable(candidates) => candidates.into_iter().find(is_comparable).ok_or_else(|| {
+            Error::InvalidCell(format!(
+                "--diff has no earlier {} to compare with; keep some with --name, and give that name",
+                language.title()
+            ))
+        }),
+    }
+}
+
+/// The last tool's output, and whether any of them had a log to show.
+fn run_tools(
+    header: &Header,
+    mut text: Vec<u8>,
+    host: &mut dyn Host,
+) -> Result<(Vec<u8>, bool), Error> {
+    let mut has_log = false;
+    for (index, tool) in header.tools.iter().enumerate() {
+        let Ran { output, log, has_diagnostics, failure } = host.run(tool, text);
+        let is_last = index + 1 == header.tools.len();
+        let has_dumped = !log.is_empty();
+        if has_dumped {
+            let name = format!("the dumps of `{}`", tool.program);
+            let passes = Source::new(&name, Cursor::new(log))
+                .language(Language::TEXT)
+                .into_passes(|_, _| {});
+            let is_all = header.kind() == Kind::Passes || (output.is_empty() && failure.is_none());
+            let options = if is_all { &header.view } else { &header.view.for_log() };
+            match show(options, passes.clone(), Role::Log, host) {
+                // The dumps say where the tool crashed or hung, whatever the options were.
+                Err(_) if failure.is_some() => _ = host.show(passes, Role::Log),
+                shown => shown?,
+            }
+        }
+        if let Some(failure) = failure {
+            return Err(failure);
+        }
+        // A tool may be run for what it says, as with `opt -disable-output`.
+        let is_enough = has_dumped || (has_diagnostics && header.shows_text_as_it_is());
+        let needs_output =
+            !is_last || header.name.is_some() || matches!(header.kind(), Kind::Diff | Kind::Graph);
+        if output.is_empty() && (needs_output || !is_enough) {
+            return Err(tool.error("wrote nothing to standard output, which is where a cell takes its result from; most compilers need `-o -`"));
+        }
+        (text, has_log) = (output, has_log || has_dumped);
+    }
+    Ok((text, has_log))
+}
+
+fn show(options: &ViewOptions, view: View, role: Role, host: &mut dyn Host) -> Result<(), Error> {
+    let view = options.apply(view);
+    let Some(Summary { view, remarks }) = options.summary(&view)? else {
+        return host.show(view, role);
+    };
+    remarks.into_iter().for_each(|remark| host.remark(remark));
+    host.show(view, role)
+}

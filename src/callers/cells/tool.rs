@@ -1,0 +1,56 @@
+//! The programs that a cell sends its text through.
+
+use crate::{
+    analysis::history::is_banner,
+    base::{Error, words::near_names},
+};
+
+/// A program to run, with no shell.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tool {
+    /// Its name or path.
+    pub program: String,
+    /// Its arguments, with their quotes removed.
+    pub arguments: Vec<String>,
+}
+
+/// What a tool wrote, whether or not it got to its end.
+#[derive(Debug, Default)]
+pub struct Ran {
+    /// Its standard output.
+    pub output: Vec<u8>,
+    /// Its standard error, from the first line that [starts a log](Tool::starts_log).
+    pub log: Vec<u8>,
+    /// Whether it wrote anything else to standard error, which the host has shown.
+    pub has_diagnostics: bool,
+    /// Why it did not succeed.
+    pub failure: Option<Error>,
+}
+
+impl Tool {
+    /// Whether a line of standard error announces the dump of a pass.
+    pub fn starts_log(line: &str) -> bool {
+        is_banner(line)
+    }
+
+    /// The error for a tool that is not among the `installed` programs.
+    pub fn not_found(&self, mut installed: Vec<String>) -> Error {
+        installed.sort();
+        installed.dedup();
+        // Debian installs LLVM's tools under names such as `opt-19`.
+        let is_versioned = |name: &&String| {
+            name.rsplit_once('-').is_some_and(|(stem, version)| {
+                stem == self.program && version.parse::<u32>().is_ok()
+            })
+        };
+        let versioned: Vec<_> = installed.iter().filter(is_versioned).cloned().collect();
+        let near =
+            if versioned.is_empty() { near_names(&self.program, &installed) } else { versioned };
+        Error::UnknownTool { name: self.program.clone(), near }
+    }
+
+    /// The error for a tool that did this, such as `failed`.
+    pub fn error(&self, problem: impl ToString) -> Error {
+        Error::Tool { name: self.program.clone(), problem: problem.to_string() }
+    }
+}

@@ -1,0 +1,109 @@
+//! One cell: its input and its outputs, as its tags allow.
+
+use maud::{Markup, html};
+
+use super::{
+    Context, foreign,
+    input::{self, listing},
+    markdown::{self, Headings},
+    note,
+    notebook::{has_tag, list, tags, text},
+    outputs, terminal,
+};
+use crate::cells::Session;
+
+/// What carries over from cell to cell.
+#[derive(Default)]
+pub(super) struct Cells {
+    pub headings: Headings,
+    session: Session,
+}
+
+impl Cells {
+    pub fn render(&mut self, context: Context) -> Markup {
+        let cell = context.cell;
+        let source = text(&cell["source"]);
+        let content = match cell["cell_type"].as_str().unwrap_or_default() {
+            "code" => self.code(context, &source),
+            _ if context.has_tag("remove-cell") || context.has_tag("remove-input") => {
+                return html! {};
+            }
+            "markdown" => self.prose(context, &source),
+            // A leftover from nbformat 3.
+            "heading" => {
+                let level = cell["level"].as_u64().unwrap_or(1).clamp(1, 6) as usize;
+                self.prose(context, &format!("{} {source}", "#".repeat(level)))
+            }
+            "raw" => match cell["metadata"]["raw_mimetype"]
+                .as_str()
+                .or(cell["metadata"]["format"].as_str())
+            {
+                Some("text/html") => row("raw", foreign::output(context, &source)),
+                Some("text/markdown") => self.prose(context, &source),
+                _ => row("raw", terminal::render(&source)),
+            },
+            other => row(
+                "raw",
+                html! { (note(format!("A cell of unknown type “{other}”:"))) (terminal::render(&source)) },
+            ),
+        };
+        let tags =
+            tags(cell).map(|tag| format!(" celltag_{}", tag.replace(char::is_whitespace, "-")));
+        html! {
+            @if !content.0.is_empty() {
+                section class={ "cell" (tags.collect::<String>()) } { (context.part("cell", content)) }
+            }
+        }
+    }
+
+    fn prose(&mut self, context: Context, source: &str) -> Markup {
+        context
+            .part("input", row("markdown", markdown::render(context, source, &mut self.headings)))
+    }
+
+    fn code(&mut self, context: Context, source: &str) -> Markup {
+        let code = input::read(&mut self.session, context, source);
+        if context.has_tag("remove-cell") {
+            return html! {};
+        }
+        let input = html! {
+            @if !context.options.no_input && !code.shown.trim().is_empty() {
+                .row {
+                    @if let Some(count) = context.cell["execution_count"].as_u64() { .prompt { "[" (count) "]" } }
+                    .content.input { (listing(code.shown, &code.language)) }
+                }
+            }
+        };
+        let output = match code.result {
+            Some(result) => row("output", result),
+            None => outputs::render(context, list(&context.cell["outputs"])),
+        };
+        html! { (context.part("input", input)) (context.part("output", output)) }
+    }
+}
+
+pub(super) fn row(class: &str, content: Markup) -> Markup {
+    html! { .row { div class={ "content " (class) } { (content) } } }
+}
+
+impl Context<'_> {
+    pub fn has_tag(self, wanted: &str) -> bool {
+        has_tag(self.cell, wanted)
+    }
+
+    /// The cell, its input or its output: removed, folded or as it is.
+    fn part(self, name: &str, content: Markup) -> Markup {
+        let folded_in_jupyter = match name {
+            "input" => &self.cell["metadata"]["jupyter"]["source_hidden"],
+            "output" => &self.cell["metadata"]["jupyter"]["outputs_hidden"],
+            _ => &serde_json::Value::Null,
+        };
+        if content.0.is_empty() || self.has_tag(&format!("remove-{name}")) {
+            html! {}
+        } else if self.has_tag(&format!("hide-{name}")) || folded_in_jupyter == true {
+            html! { details { summary.row { "Show " (name) } (content) } }
+        } else {
+            content
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Turns a Jupyter notebook into one HTML file that opens offline. It runs nothing.
+//!
+//! ```no_run
+//! use irview::export::{Notebook, Options};
+//!
+//! let html = Notebook::open("lesson.ipynb")?.to_html(&Options::default());
+//! # Ok::<(), irview::Error>(())
+//! ```
+
+mod cell;
+mod foreign;
+mod images;
+mod input;
+mod markdown;
+mod math;
+mod notebook;
+mod outputs;
+mod page;
+mod terminal;
+
+use maud::{Markup, html};
+
+pub use self::notebook::{Notebook, has_tag, text};
+
+/// How to export.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[group(id = "export")]
+pub struct Options {
+    /// Keep the notebook's scripts, and let it fetch what it likes
+    #[arg(long)]
+    pub trusted: bool,
+
+    /// Leave out the code, and show only text and outputs
+    #[arg(long)]
+    pub no_input: bool,
+}
+
+/// What every part of a page needs to know.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    notebook: &'a Notebook,
+    options: &'a Options,
+    /// The cell being rendered.
+    cell: &'a serde_json::Value,
+    /// Is told what the page lacks.
+    report: &'a dyn Fn(&str),
+}
+
+impl Context<'_> {
+    /// Stands for something that should be on the page, and reports it.
+    fn problem(self, problem: &dyn std::fmt::Display) -> Markup {
+        let problem = problem.to_string();
+        (self.report)(&problem);
+        let mut letters = problem.chars();
+        let sentence: String = letters
+            .next()
+            .map(|first| first.to_ascii_uppercase())
+            .into_iter()
+            .chain(letters)
+            .collect();
+        note(if sentence.ends_with(['.', '?']) { sentence } else { sentence + "." })
+    }
+}
+
+/// Stands for something that is not shown.
+fn note(message: impl maud::Render) -> Markup {
+    html! { span.note { (message) } }
+}

@@ -1,0 +1,166 @@
+//! IR from files and streams, as people save it.
+
+mod decode;
+
+use std::{
+    fs::File,
+    io::{Read, Write},
+    iter, mem,
+    path::Path,
+};
+
+use self::decode::Decoder;
+use crate::{
+    Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View,
+    base::parallel,
+    syntax::{Detector, highlight::pieces},
+};
+
+/// A view of a file, in the language that its name or else its content suggests.
+/// It reads the file as [`Source`] does.
+///
+/// ```no_run
+/// irview::cprint(irview::open("kernel.mlir"));
+/// ```
+pub fn open(path: impl AsRef<Path>) -> View {
+    Source::open(path).map_or_else(View::failed, Source::into_view)
+}
+
+/// IR that is still to be read, and can be shown as it arrives, in bounded memory.
+///
+/// It takes UTF-8, or UTF-16 with a byte-order mark. It may be gzipped. CRLF becomes LF, and
+/// colour codes are removed.
+///
+/// ```
+/// use irview::{Format, Source};
+///
+/// let mut html = Vec::new();
+/// Source::new("example", &b"ret i32 0\r\n"[..]).theme("dark")?.write(Format::Html, &mut html)?;
+/// # Ok::<(), irview::Error>(())
+/// ```
+pub struct Source<'a> {
+    decoder: Decoder<'a>,
+    /// The languages that it could be in. If there are none, it could be in any.
+    candidates: Vec<Language>,
+    theme: Option<Theme>,
+    /// A stream could have any size.
+    size: usize,
+}
+
+impl<'a> Source<'a> {
+    /// A stream, with the name to give it in errors.
+    pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
+        Self {
+            decoder: Decoder::new(name, reader),
+            candidates: Vec::new(),
+            theme: None,
+            size: usize::MAX,
+        }
+    }
+
+    /// A file. Its extension may choose the language.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        let unreadable = |error| Error::read(error).at(&name);
+        let file = File::open(path).map_err(unreadable)?;
+        let metadata = file.metadata().map_err(unreadable)?;
+        if metadata.len() > MAX_INPUT as u64 {
+            return Err(Error::TooLarge.at(name));
+        }
+        let size = if metadata.is_file() { metadata.len() as usize } else { usize::MAX };
+        Ok(Self {
+            candidates: Language::all_for_path(path).collect(),
+            size,
+            ..Self::new(&name, file)
+        })
+    }
+
+    /// Chooses the language.
+    pub fn language(self, language: impl IntoLanguage) -> Self {
+        let candidates = language.into_language().map_or(self.candidates, |chosen| vec![chosen]);
+        Self { candidates, ..self }
+    }
+
+    /// Chooses the theme.
+    pub fn theme(self, theme: impl IntoTheme) -> Result<Self, Error> {
+        Ok(Self { theme: Some(theme.into_theme()?), ..self })
+    }
+
+    /// Reads it all, as text.
+    pub fn into_text(self) -> Result<String, Error> {
+        // Growing by doubling would take up to three times the size.
+        let mut text = String::with_capacity(if self.size == usize::MAX { 0 } else { self.size });
+        for piece in self.decoder {
+            text += &piece?;
+        }
+        // Only now is it certain that CRs end the lines, and are not a log's progress bar.
+        let has_only_crs = !text.contains('\n') && text.contains('\r');
+        Ok(if has_only_crs { text.replace('\r', "\n") } else { text })
+    }
+
+    /// Reads it all, as a view.
+    pub fn into_view(mut self) -> View {
+        let (candidates, theme) = (mem::take(&mut self.candidates), self.theme.take());
+        let view = self.into_text().and_then(|text| {
+            let language = choose(&candidates, || Ok(Language::detect(&text)))?;
+            Ok(View::new(Some(language), text))
+        });
+        let view = view.unwrap_or_else(View::failed);
+        theme.into_iter().fold(view, View::theme)
+    }
+
+    /// Reads it all, as a view of [`passes`](crate::passes). `progress` is told how many bytes
+    /// of how many have been compared.
+    pub fn into_passes(self, progress: impl Fn(usize, usize)) -> View {
+        let name = self.decoder.name.clone();
+        let log = self.language(Language::TEXT).into_view();
+        let Ok(total) = log.module().map(|log| log.text().len()) else { return log };
+        let view = log.into_history(&|done| progress(done, total));
+        view.kind().map_or_else(|error| View::failed(error.at(name)), |_| view)
+    }
+
+    /// Writes each part as soon as it is read and rendered.
+    pub fn write(mut self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+        if format != format.for_text() {
+            return Err(Error::NotAGraph);
+        }
+        let renderer = format.renderer(self.theme.as_ref())?;
+        // A file that cannot be read fails here, before anything is written.
+        let mut head = self.decoder.next().transpose()?.unwrap_or_default();
+        let language = choose(&self.candidates, || match format {
+            Format::Text | Format::Monochrome => Ok(Language::TEXT),
+            _ => detect(&mut head, &mut self.decoder),
+        })?;
+        let head: Vec<_> = pieces(&head).map(|piece| piece.map(String::from)).collect();
+        let workers = parallel::worker_count(self.size);
+        renderer.write(&language, None, iter::chain(head, self.decoder), workers, out)
+    }
+}
+
+/// Content decides, unless there is one candidate. If it suggests none of several, the first wins.
+fn choose(
+    candidates: &[Language],
+    detect: impl FnOnce() -> Result<Language, Error>,
+) -> Result<Language, Error> {
+    if let [only] = candidates {
+        return Ok(only.clone());
+    }
+    let detected = detect()?;
+    let agreed = candidates.iter().find(|candidate| candidate.name() == detected.name());
+    Ok(agreed.or(candidates.first()).cloned().unwrap_or(detected))
+}
+
+/// Reads on into `head` until the language is clear.
+fn detect(head: &mut String, rest: &mut Decoder) -> Result<Language, Error> {
+    let mut detector = Detector::default();
+    loop {
+        if let Some(language) = detector.read(head) {
+            return Ok(language);
+        }
+        match rest.next() {
+            Some(piece) => head.push_str(&piece?),
+            None => return Ok(detector.finish(head)),
+        }
+    }
+}

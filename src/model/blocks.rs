@@ -1,0 +1,175 @@
+//! A function's blocks, and the branches between them.
+
+use std::ops::Range;
+
+use super::{Body, Instruction, Module, Names, Part};
+use crate::{
+    base::text::{Table, Text},
+    syntax::structure::{Flow, Lexicon, Position},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct BlockId(pub usize);
+
+#[derive(Default)]
+pub(crate) struct Blocks {
+    /// The entry is the first.
+    pub all: Vec<Block>,
+    /// One for each branch target, even if a block has the same one twice. They are in the order
+    /// of their blocks.
+    pub edges: Vec<Edge>,
+}
+
+pub(crate) struct Block {
+    pub name: String,
+    /// Where its label ends in its first piece, unless it has none.
+    pub label_end: Option<usize>,
+    /// The index of each instruction, and the bytes of its line. Blocks can share a line.
+    pub pieces: Vec<(usize, Range<usize>)>,
+    key: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Edge {
+    pub from: BlockId,
+    pub to: BlockId,
+    /// When it is taken, such as `true` or `unwind`.
+    pub label: String,
+}
+
+impl Blocks {
+    /// The blocks of a `body` that was read from `part`, which is a function or a fragment of one.
+    /// `None` if the language has none.
+    pub fn new(module: &Module, part: &Part, body: &Body, names: &Names) -> Option<Self> {
+        let (flow, lexicon) = (module.structure().flow()?, module.structure().lexicon());
+        let header = module
+            .function_at(part.bytes.start)
+            .map_or("", |function| &module.source[function.header.clone()]);
+        let mut blocks = Self { all: Vec::new(), edges: Vec::new() };
+        let mut entry = flow.entry(header);
+        for (index, instruction) in body.instructions.iter().enumerate() {
+            let line = &*body.line(instruction).text;
+            let Some(mut rest) = extent(line, instruction, header, flow, lexicon) else { continue };
+            for label in names.mentions(instruction).iter().filter(|mention| mention.is_label) {
+                let id = &line[label.start as usize..label.end as usize];
+                let start = line[..label.start as usize].trim_end_matches(flow.label_sigil()).len();
+                let before = rest.start..start.max(rest.start);
+                if !lexicon.code(&line[before.clone()]).trimmed().is_empty()
+                    && !flow.leads_label(&line[before.clone()])
+                {
+                    blocks.push(index, before, &mut entry, flow);
+                    rest.start = start;
+                }
+                let (name, label_end) =
+                    (flow.label_sigil().to_owned() + id, Some(label.end as usize));
+                blocks.all.push(Block { name, label_end, pieces: Vec::new(), key: Names::key(id) });
+            }
+            let code = lexicon.code(&line[rest.clone()]).trimmed();
+            if !blocks.all.is_empty() || !(code.is_empty() || flow.is_preamble(code)) {
+                blocks.push(index, rest, &mut entry, flow);
+            }
+        }
+        blocks.all.iter_mut().for_each(|block| block.trim(body, lexicon));
+        blocks.link(body, header, flow, lexicon);
+        Some(blocks)
+    }
+
+    /// Code before the first label is the `entry`, in a language that lets it go without one.
+    fn push(
+        &mut self,
+        instruction: usize,
+        bytes: Range<usize>,
+        entry: &mut Option<String>,
+        flow: &dyn Flow,
+    ) {
+        if let Some(id) = entry.take().filter(|_| self.all.is_empty()) {
+            let name = flow.label_sigil().to_owned() + &id;
+            self.all.push(Block {
+                name,
+                label_end: None,
+                pieces: Vec::new(),
+                key: Names::key(&id),
+            });
+        }
+        if let Some(block) = self.all.last_mut() {
+            block.pieces.push((instruction, bytes));
+        }
+    }
+
+    fn link(&mut self, body: &Body, header: &str, flow: &dyn Flow, lexicon: &Lexicon) {
+        let mut indices = Table::default();
+        for (index, block) in (0..).zip(&self.all) {
+            indices.entry(block.key).or_insert(index);
+        }
+        for (from, block) in self.all.iter().enumerate() {
+            let mut lines = Vec::new();
+            for piece in
+                block.pieces.iter().filter(|(index, _)| body.instructions[*index].depth <= 1)
+            {
+                lines.push(lexicon.code(text(body, piece)).trimmed());
+            }
+            for branch in flow.branches(header, &lines) {
+                let to = match branch.target {
+                    Some(target) => indices.get(&Names::key(target)).map(|to| *to as usize),
+                    None => Some(from + 1).filter(|next| *next < self.all.len()),
+                };
+                // A branch to a block that a cut-off function lacks has nowhere to go.
+                self.edges.extend(to.map(|to| Edge {
+                    from: BlockId(from),
+                    to: BlockId(to),
+                    label: branch.label,
+                }));
+            }
+        }
+    }
+}
+
+impl Block {
+    /// Drops the comments after its last instruction, and a brace that only closes it.
+    fn trim(&mut self, body: &Body, lexicon: &Lexicon) {
+        while let [_, .., last] = &self.pieces[..] {
+            let code = lexicon.code(text(body, last)).trimmed();
+            let is_closing = code == "}" && body.instructions[last.0].depth <= 1;
+            if !code.is_empty() && !is_closing {
+                break;
+            }
+            self.pieces.pop();
+        }
+    }
+}
+
+fn text<'b>(body: &'b Body, (index, bytes): &(usize, Range<usize>)) -> &'b str {
+    &body.line(&body.instructions[*index]).text[bytes.clone()]
+}
+
+/// The bytes of a line that are in the function's body.
+fn extent(
+    line: &str,
+    instruction: &Instruction,
+    header: &str,
+    flow: &dyn Flow,
+    lexicon: &Lexicon,
+) -> Option<Range<usize>> {
+    match instruction.position {
+        Position::Outside if !header.is_empty() => None,
+        Position::Header => {
+            // The body starts at the last brace that opens outside all brackets.
+            let (mut start, mut end, mut depth) = (None, line.len(), 0);
+            for token in lexicon.tokens(line) {
+                match token.text {
+                    "{" if depth <= 0 => {
+                        (start, end, depth) = (Some(line.offset_of(token.text) + 1), line.len(), 1)
+                    }
+                    "{" | "(" => depth += 1,
+                    "}" if depth == 1 => (end, depth) = (line.offset_of(token.text), 0),
+                    "}" | ")" => depth -= 1,
+                    _ => {}
+                }
+            }
+            let is_last = header.trimmed().ends_with(line.trimmed()) || depth > 0;
+            start.filter(|_| is_last).map(|start| start..end)
+        }
+        _ if flow.is_closing(line) => None,
+        _ => Some(0..line.len()),
+    }
+}

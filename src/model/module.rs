@@ -1,0 +1,175 @@
+//! A text in a language.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Interval, Line, Part, Places};
+use crate::{
+    base::{
+        Error,
+        text::{Table, Text},
+    },
+    syntax::{
+        Language,
+        highlight::{self, LONGEST_DOCUMENT},
+        scope::Span,
+        structure::{DebugNames, Function, Structure},
+    },
+};
+
+pub(crate) struct Module {
+    /// Every offset and line number is in this. The dumps of a log share it.
+    pub source: Arc<String>,
+    pub whole: Part,
+    pub language: Language,
+    /// Given by a printer, or found by a grammar that needs the whole text.
+    spans: OnceLock<Arc<Vec<Span>>>,
+    functions: OnceLock<Vec<Function>>,
+    places: OnceLock<Places>,
+    debug_names: OnceLock<Table>,
+    has_block_addresses: OnceLock<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FunctionId(pub usize);
+
+impl Module {
+    pub fn new(language: Language, text: String) -> Self {
+        let whole = Part { bytes: 0..text.len(), first_line: 1 };
+        Self::within(language, text.into(), whole)
+    }
+
+    pub fn within(language: Language, source: Arc<String>, whole: Part) -> Self {
+        Self {
+            source,
+            whole,
+            language,
+            spans: OnceLock::new(),
+            functions: OnceLock::new(),
+            places: OnceLock::new(),
+            debug_names: OnceLock::new(),
+            has_block_addresses: OnceLock::new(),
+        }
+    }
+
+    pub fn with_spans(self, spans: Vec<Span>) -> Self {
+        Self { spans: Arc::new(spans).into(), ..self }
+    }
+
+    /// The same text, read as `language`.
+    pub fn in_language(&self, language: &Language) -> Self {
+        let module = Self::within(language.clone(), self.source.clone(), self.whole.clone());
+        Self { spans: self.spans.clone(), ..module }
+    }
+
+    pub fn text(&self) -> &str {
+        self.whole.text(&self.source)
+    }
+
+    pub fn structure(&self) -> &'static dyn Structure {
+        self.language.structure()
+    }
+
+    pub fn spans(&self) -> Option<&[Span]> {
+        self.spans.get().map(|spans| spans.as_slice())
+    }
+
+    /// Finds the spans now, if the grammar would stumble over a few lines on their own.
+    pub fn highlight_whole(&self) {
+        if !self.language.is_by_line() && self.source.len() <= LONGEST_DOCUMENT {
+            self.spans
+                .get_or_init(|| highlight::spans(self.language.grammar(), &self.source).into());
+        }
+    }
+
+    pub fn functions(&self) -> &[Function] {
+        self.functions.get_or_init(|| {
+            let mut functions = self.structure().functions(self.text());
+            let (start, lines) = (self.whole.bytes.start, self.whole.first_line - 1);
+            for function in &mut functions {
+                for (range, by) in [
+                    (&mut function.bytes, start),
+                    (&mut function.header, start),
+                    (&mut function.lines, lines),
+                ] {
+                    *range = range.start + by..range.end + by;
+                }
+            }
+            functions
+        })
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions()[id.0]
+    }
+
+    /// The function that has the byte at `offset`.
+    pub fn function_at(&self, offset: usize) -> Option<&Function> {
+        let functions = self.functions();
+        let next =
+            functions.get(functions.partition_point(|function| function.bytes.end <= offset));
+        next.filter(|function| function.bytes.start <= offset)
+    }
+
+    pub fn function_ids(&self) -> Vec<FunctionId> {
+        (0..self.functions().len()).map(FunctionId).collect()
+    }
+
+    pub fn places(&self) -> &Places {
+        self.places.get_or_init(|| Places::find(self))
+    }
+
+    pub fn has_block_addresses(&self) -> bool {
+        *self.has_block_addresses.get_or_init(|| self.structure().has_block_addresses(self.text()))
+    }
+
+    /// What lies before each function, and then after the last.
+    pub fn outside(&self) -> Vec<Part> {
+        let (mut parts, mut rest) = (Vec::new(), self.whole.clone());
+        for function in self.functions() {
+            parts.push(Part { bytes: rest.bytes.start..function.bytes.start, ..rest });
+            // A function can end in the middle of a line.
+            let ends_line = self.source[..function.bytes.end].ends_with('\n');
+            (rest.bytes.start, rest.first_line) =
+                (function.bytes.end, function.lines.end + usize::from(ends_line));
+        }
+        parts.push(rest);
+        parts
+    }
+
+    /// The `functions`, or else everything, as far as that lies in `lines`.
+    pub fn parts(
+        &self,
+        functions: Option<&[FunctionId]>,
+        lines: Option<Interval>,
+    ) -> Result<Vec<Part>, Error> {
+        let parts = match functions {
+            Some(functions) => functions.iter().map(|id| Part::of(self.function(*id))).collect(),
+            None => vec![self.whole.clone()],
+        };
+        let Some(window) = lines else { return Ok(parts) };
+        window.check("line", usize::MAX)?;
+        let parts: Vec<_> =
+            parts.iter().filter_map(|part| part.within(window, &self.source)).collect();
+        if parts.is_empty() {
+            window.check("line", self.source.line_count())?;
+            return Err(Error::LinesOutsideFunction);
+        }
+        Ok(parts)
+    }
+
+    /// The line `text`, which is a slice of the source.
+    pub fn line<'a>(&self, number: usize, text: &'a str) -> Line<'a> {
+        let mut line = Line::new(number, text);
+        if let Some(spans) = self.spans() {
+            let start = self.source.offset_of(text);
+            line.spans = Some(Span::within(spans, start..start + text.len(), 0).collect());
+        }
+        line
+    }
+}
+
+impl DebugNames for Module {
+    fn debug_names(&self) -> &Table {
+        self.debug_names.get_or_init(|| self.structure().debug_names(self.text()))
+    }
+}

@@ -1,0 +1,24 @@
+//! What to show, and how that is written as HTML, SVG, ANSI or text. All escaping is here.
+
+mod bundle;
+mod columns;
+mod items;
+mod look;
+mod picture;
+pub(crate) mod render;
+mod sheet;
+mod table;
+pub(crate) mod theme;
+
+pub use self::{
+    bundle::Bundle,
+    render::Format,
+    theme::{IntoTheme, Theme},
+};
+pub(crate) use self::{
+    bundle::MAX_HTML,
+    items::{Caption, Fold, Index, IndexEntry, Item, Page},
+    picture::Picture,
+    sheet::Progress,
+    table::{Row, Signs, Table},
+};

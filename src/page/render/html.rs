@@ -1,0 +1,88 @@
+//! HTML with inline styles, which are all that an untrusted notebook keeps.
+//!
+//! All text goes inside a `<pre>`, because MathJax rewrites `$…$` elsewhere.
+
+use anstyle::{Color, Effects, RgbColor, Style};
+
+use super::paint::{Tag, escape_html};
+use crate::page::{Theme, theme::to_rgb};
+
+/// Undoes the proportional font that nbconvert gives `<pre>`.
+pub(crate) const FONT: &str = "font-family:Menlo,Consolas,monospace;line-height:1.35";
+
+/// Undoes JupyterLab's margins.
+pub(crate) const BOX: &str = "margin:0 0 4px;padding:6px 8px";
+
+/// A `<pre>` in the theme's own colours, with the margins in `css`.
+pub(crate) fn pre(theme: &Theme, css: &str) -> Tag {
+    let style = format!("{css};{FONT};white-space:pre;overflow-x:auto;{}", canvas(theme));
+    // A browser drops a line break that comes straight after `<pre>`.
+    Tag { open: format!(r#"<pre class="irview" style="{style}"><span></span>"#), close: "</pre>" }
+}
+
+/// The theme's text colour and background. With none, the host's show through.
+pub(crate) fn canvas(theme: &Theme) -> String {
+    let canvas = theme.canvas();
+    let no_background = canvas.get_bg_color().is_none().then(|| "background:none".into());
+    colors(canvas).chain(no_background).collect::<Vec<_>>().join(";")
+}
+
+/// A message of our own, in a colour that reads on light and dark.
+pub(crate) fn notice(message: &str) -> String {
+    let style = format!("{BOX};{FONT};white-space:pre-wrap;background:none;color:#c56300");
+    format!(r#"<pre class="irview-notice" style="{style}">{}</pre>"#, escape_html(message))
+}
+
+/// Appends `text`, escaped, in `style`.
+#[cfg(feature = "export")]
+pub(crate) fn push_styled(html: &mut String, style: Style, text: &str) {
+    let Tag { open, close } = if style.is_plain() { Tag::default() } else { tag(style) };
+    html.extend([&open, &escape_html(text), close]);
+}
+
+/// `<b>` and `<i>` are much shorter than the CSS that does the same.
+pub(super) fn tag(style: Style) -> Tag {
+    let has = |effect| style.get_effects().contains(effect);
+    let (name, close) = match (has(Effects::BOLD), has(Effects::ITALIC)) {
+        (true, _) => ("b", "</b>"),
+        (false, true) => ("i", "</i>"),
+        (false, false) => ("span", "</span>"),
+    };
+    let mut css: Vec<_> = colors(style).collect();
+    if has(Effects::BOLD | Effects::ITALIC) {
+        css.push("font-style:italic".into());
+    }
+    if has(Effects::UNDERLINE) {
+        css.push("text-decoration:underline".into());
+    }
+    let open = match css.join(";").as_str() {
+        "" => format!("<{name}>"),
+        css => format!(r#"<{name} style="{css}">"#),
+    };
+    Tag { open, close }
+}
+
+/// SVG has no backgrounds behind text.
+pub(super) fn svg_tag(style: Style) -> Tag {
+    let fill = style.get_fg_color().map(|color| format!(r#" fill="{}""#, hex(color)));
+    let effects = [
+        (Effects::BOLD, r#" font-weight="bold""#),
+        (Effects::ITALIC, r#" font-style="italic""#),
+        (Effects::UNDERLINE, r#" text-decoration="underline""#),
+    ];
+    let effects = effects.iter().filter(|(effect, _)| style.get_effects().contains(*effect));
+    let effects: String = effects.map(|(_, attribute)| *attribute).collect();
+    Tag { open: format!("<tspan{}{effects}>", fill.unwrap_or_default()), close: "</tspan>" }
+}
+
+pub(crate) fn hex(color: Color) -> String {
+    let RgbColor(r, g, b) = to_rgb(color);
+    format!("#{r:02x}{g:02x}{b:02x}")
+}
+
+fn colors(style: Style) -> impl Iterator<Item = String> {
+    let declare = |property, color: Option<Color>| Some(format!("{property}:{}", hex(color?)));
+    [declare("color", style.get_fg_color()), declare("background-color", style.get_bg_color())]
+        .into_iter()
+        .flatten()
+}

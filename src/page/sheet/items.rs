@@ -1,0 +1,145 @@
+//! How each item of a page is written.
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+
+use super::Sheet;
+use crate::{
+    base::{Error, words::counted},
+    model::Look,
+    page::{
+        Fold, Item, Picture,
+        items::Later,
+        render::{Medium, Renderer, escape_attribute},
+    },
+};
+
+/// About how much HTML an entry's heading and a changed line take.
+const HTML_PER_ENTRY: usize = 450;
+const HTML_PER_LINE: usize = 700;
+
+/// A notebook output keeps this much of its room for changes, and spends none of it on unchanged runs.
+const ROOM_FOR_CHANGES: usize = 1_500_000;
+
+impl<'a> Sheet<'a> {
+    pub fn items(&mut self, items: Vec<Item<'a>>) -> Result<(), Error> {
+        let mut to_come = items.iter().filter(|item| matches!(item, Item::Entry(..))).count();
+        let (mut left_out, mut notices) = (0, Vec::new());
+        for item in items {
+            match item {
+                Item::Frame(items) => self.frame(items)?,
+                Item::Title(title, language) => {
+                    let lexicon = language
+                        .filter(|_| !self.is_html())
+                        .map(|language| language.structure().lexicon());
+                    title.lines().for_each(|line| {
+                        self.remark(
+                            &lexicon.map_or(line.into(), |lexicon| lexicon.as_comment(line)),
+                            Look::Strong,
+                        )
+                    });
+                }
+                Item::Heading(caption) => self.heading(&caption),
+                Item::Notice(notice) if self.is_html() => self.remark(&notice, Look::Note),
+                Item::Notice(notice) => notices.push(notice),
+                Item::Space => self.blank_line(),
+                Item::Table(table, mut rows) => self.table(table, &mut rows),
+                Item::Fold(fold) => self.fold(fold)?,
+                Item::Hunk(mut fold) => {
+                    fold.caption.insert(
+                        0,
+                        (if self.is_html() { "" } else { "@@ " }.into(), Some(Look::Faint)),
+                    );
+                    self.fold(fold)?;
+                }
+                Item::Entry(fold, lines) => {
+                    to_come -= 1;
+                    left_out += usize::from(!self.entry(fold, lines, to_come)?);
+                }
+                Item::Unchanged(count, body) => self.unchanged(count, body)?,
+                Item::Indexed(index, items) => {
+                    match (self.is_html() && self.budget.is_some()).then(index).flatten() {
+                        Some(index) => self.index(index)?,
+                        None => self.items(items)?,
+                    }
+                }
+                Item::Picture(picture) => self.picture(picture)?,
+                Item::Later(mut items) => self.items(items())?,
+            }
+        }
+        if left_out > 0 {
+            let diffs = counted(left_out, "diff");
+            self.remark(&format!("{diffs} left out, since a notebook output holds 2 MB. Narrow the view with --function or --pass."), Look::Note);
+        }
+        for notice in notices {
+            self.blank_line();
+            self.remark(&notice, Look::Note);
+        }
+        Ok(())
+    }
+
+    pub(super) fn fold(&mut self, mut fold: Fold<'a>) -> Result<(), Error> {
+        self.details(&fold.caption, fold.is_open, "2px 0 6px 14px", &mut fold.body)
+    }
+
+    /// Returns false if only its heading fits.
+    fn entry(&mut self, fold: Fold<'a>, lines: usize, to_come: usize) -> Result<bool, Error> {
+        let needed = to_come * HTML_PER_ENTRY + lines * HTML_PER_LINE;
+        let fits = !self.is_html() || self.room().is_none_or(|room| room > needed + 20_000);
+        if lines > 0 && fits {
+            self.blank_line();
+            self.fold(fold)?;
+        } else {
+            // This stays in line with the headings of folds.
+            self.caption(&fold.caption, r#"<div style="margin:0 0 0 14px">"#, "</div>");
+        }
+        Ok(fits || lines == 0)
+    }
+
+    fn unchanged(&mut self, lines: usize, body: Option<Later<'a>>) -> Result<(), Error> {
+        let count = counted(lines, "unchanged line");
+        match body.filter(|_| {
+            self.is_html() && self.room().is_none_or(|room| room > ROOM_FOR_CHANGES + lines * 400)
+        }) {
+            // With no margin, its lines stay in line with the rest.
+            Some(mut body) => {
+                return self.details(&vec![(count, Some(Look::Faint))], false, "0", &mut body);
+            }
+            None => self.remark(&format!(" ⋯ {count}"), Look::Faint),
+        }
+        Ok(())
+    }
+
+    /// An image is the one form of SVG that an untrusted notebook keeps. Elsewhere, and if it does
+    /// not fit, the blocks are listed.
+    fn picture(&mut self, picture: Picture<'a>) -> Result<(), Error> {
+        /// Shrunk further than this, text is too small to read, so the picture scrolls.
+        const SMALLEST_SCALE: f32 = 0.7;
+        let theme = self
+            .pen
+            .renderer
+            .painter()
+            .filter(|_| self.is_html())
+            .map(|painter| painter.theme.clone());
+        let svg = theme
+            .map(|theme| picture.to_svg(Renderer::markup(theme, Medium::Svg), None))
+            .transpose()?;
+        self.remark(&picture.description, Look::Faint);
+        if let Some(svg) = svg {
+            if self.room().is_none_or(|room| room >= svg.markup.len() * 4 / 3) {
+                self.pending += &format!(
+                    r#"<div style="overflow-x:auto"><img alt="{}" style="max-width:100%;min-width:{}px;margin:0;background:none" src="data:image/svg+xml;base64,{}"></div>"#,
+                    escape_attribute(&picture.description),
+                    (svg.width as f32 * SMALLEST_SCALE) as usize,
+                    STANDARD.encode(&svg.markup),
+                );
+                return Ok(());
+            }
+            self.remark(
+                "The picture is too large for a notebook; `irview cfg` writes it to a file.",
+                Look::Note,
+            );
+        }
+        self.table(picture.table, &mut picture.into_list().into_iter());
+        Ok(())
+    }
+}

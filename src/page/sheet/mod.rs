@@ -1,0 +1,218 @@
+//! Writes a page as HTML, for a terminal or as text.
+//!
+//! It writes as it goes, and stops when its budget is spent, so no view needs to know its own size.
+
+mod index;
+mod items;
+mod pen;
+mod table;
+
+use std::io::{self, Write};
+
+pub(super) use self::pen::Pen;
+use super::{
+    Caption, Item,
+    render::{Medium, Renderer, html},
+};
+use crate::{
+    base::Error,
+    model::{Look, symbols::Symbols},
+    syntax::Language,
+};
+
+pub(crate) struct Sheet<'a> {
+    pen: Pen<'a>,
+    /// For tooltips.
+    symbols: Symbols,
+    out: &'a mut dyn Write,
+    pending: String,
+    written: usize,
+    /// How many bytes may be written, roughly. Only a notebook output has a limit.
+    budget: Option<usize>,
+    /// What closes the whole output.
+    ending: &'static str,
+    /// How many bytes are still to be dropped from the start: see [`Renderer::separator`].
+    skipped: usize,
+    is_framed: bool,
+    is_mid_line: bool,
+    failure: Option<io::Error>,
+    progress: Progress,
+}
+
+/// How far a sheet got.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    /// The size of the IR that was shown, as plain text.
+    pub text_bytes: usize,
+    /// Where the budget ran out.
+    pub cut: Option<Cut>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cut {
+    /// The number of the first line that is not shown in full, or 0.
+    pub line: usize,
+    pub is_mid_line: bool,
+}
+
+/// The output is written in parts of about this size.
+const FLUSH_BYTES: usize = 64 << 10;
+
+/// MathJax leaves `<code>` alone. This undoes what JupyterLab does to it.
+const CAPTION: &str =
+    r#"<code style="background:none;color:inherit;padding:0;font-size:13px;white-space:pre-wrap">"#;
+
+impl<'a> Sheet<'a> {
+    pub fn new(
+        renderer: Renderer,
+        language: &Language,
+        budget: Option<usize>,
+        out: &'a mut dyn Write,
+    ) -> Self {
+        let mut sheet = Self {
+            skipped: renderer.separator().len(),
+            pen: Pen::new(renderer),
+            symbols: Symbols::default(),
+            out,
+            pending: String::new(),
+            written: 0,
+            budget,
+            ending: "",
+            is_framed: false,
+            is_mid_line: false,
+            failure: None,
+            progress: Progress::default(),
+        };
+        if !sheet.is_html() {
+            let frame = sheet.pen.renderer.frame(language);
+            sheet.failure = sheet.out.write_all(frame.open.as_bytes()).err();
+            sheet.ending = frame.close;
+        }
+        sheet
+    }
+
+    pub fn finish(mut self) -> Result<Progress, Error> {
+        self.flush();
+        self.failure
+            .map_or_else(|| self.out.write_all(self.ending.as_bytes()), Err)
+            .map_err(Error::write)?;
+        Ok(self.progress)
+    }
+
+    fn is_html(&self) -> bool {
+        self.pen.medium() == Some(Medium::Html)
+    }
+
+    /// Whether looks can be seen. If not, the sheet must say in text what they would have.
+    fn has_looks(&self) -> bool {
+        !self.pen.tag(Look::Underlined).open.is_empty()
+    }
+
+    /// How many more bytes a notebook output can take, or `None` if this is not one.
+    fn room(&self) -> Option<usize> {
+        self.budget.map(|budget| budget.saturating_sub(self.written + self.pending.len()))
+    }
+
+    /// Whether nothing more will be shown. From then on, asking counts as leaving something out.
+    fn is_full(&mut self) -> bool {
+        if self.room() == Some(0) {
+            self.progress.cut.get_or_insert_default();
+        }
+        self.progress.cut.is_some() || self.failure.is_some()
+    }
+
+    /// Gathers several things on one background.
+    fn frame(&mut self, items: Vec<Item<'a>>) -> Result<(), Error> {
+        let theme = self.pen.renderer.painter().filter(|_| self.is_html() && !self.is_framed);
+        let Some(canvas) = theme.map(|painter| html::canvas(&painter.theme)) else {
+            return self.items(items);
+        };
+        self.pending +=
+            &format!(r#"<div class="irview" style="{};{};{canvas}">"#, html::BOX, html::FONT);
+        self.is_framed = true;
+        self.items(items)?;
+        self.is_framed = false;
+        self.pending += "</div>";
+        Ok(())
+    }
+
+    fn heading(&mut self, caption: &Caption) {
+        self.caption(caption, r#"<div style="margin:2px 0">"#, "</div>");
+    }
+
+    /// A heading of one part.
+    fn remark(&mut self, text: &str, look: Look) {
+        self.heading(&vec![(text.into(), Some(look))]);
+    }
+
+    /// A heading that opens to some items. Outside HTML it is always open.
+    fn details(
+        &mut self,
+        caption: &Caption,
+        is_open: bool,
+        margin: &str,
+        body: &mut dyn FnMut() -> Vec<Item<'a>>,
+    ) -> Result<(), Error> {
+        let start = format!(
+            r#"<details{}><summary style="cursor:pointer">"#,
+            if is_open { " open" } else { "" }
+        );
+        if self.caption(caption, &start, &format!(r#"</summary><div style="margin:{margin}">"#)) {
+            self.items(body())?;
+            self.pending += if self.is_html() { "</div></details>" } else { "" };
+        }
+        Ok(())
+    }
+
+    /// Sets what follows apart, in a terminal.
+    fn blank_line(&mut self) {
+        if !self.is_html() && self.written + self.pending.len() > 0 && !self.is_full() {
+            self.start_line();
+            self.pen.words(&mut self.pending, "\n", None);
+        }
+    }
+
+    /// Returns whether there was room.
+    fn caption(&mut self, caption: &Caption, before: &str, after: &str) -> bool {
+        if self.is_full() {
+            return false;
+        }
+        self.start_line();
+        let is_html = self.is_html();
+        self.pending.extend(is_html.then_some([before, CAPTION]).into_iter().flatten());
+        for (text, look) in caption {
+            // A name can be as long as the input.
+            let end = text.floor_char_boundary(self.budget.map_or(usize::MAX, |_| 2000));
+            self.pen.words(&mut self.pending, &text[..end], *look);
+        }
+        match is_html {
+            true => self.pending.extend(["</code>", after]),
+            false => self.pen.words(&mut self.pending, "\n", None),
+        }
+        self.flush_if_large();
+        true
+    }
+
+    fn start_line(&mut self) {
+        if std::mem::take(&mut self.is_mid_line) {
+            self.pen.words(&mut self.pending, "\n", None);
+        }
+    }
+
+    fn flush_if_large(&mut self) {
+        if self.pending.len() >= FLUSH_BYTES {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.failure.is_none() && !self.pending.is_empty() {
+            self.failure = self
+                .out
+                .write_all(&self.pending.as_bytes()[std::mem::take(&mut self.skipped)..])
+                .err();
+        }
+        self.written += self.pending.len();
+        self.pending.clear();
+    }
+}

@@ -1,0 +1,34 @@
+//! Assembly for x86-64, in AT&T or Intel syntax, and for AArch64.
+
+mod details;
+mod functions;
+pub(super) mod structure;
+
+use super::{C_COMMENT, Definition, detect::*, syntax};
+
+pub(super) static DEFINITION: Definition = Definition {
+    name: "asm",
+    title: "Assembly",
+    aliases: &["assembly", "x86", "x86-64", "aarch64", "arm64"],
+    extensions: &["s", "asm"],
+    evidence,
+    structure: &structure::Assembly,
+    syntax: syntax!(tree_sitter_irview_asm, Some(C_COMMENT)),
+};
+
+fn evidence(line: &str) -> Evidence {
+    let directives =
+        [".text", ".globl", ".global", ".p2align", ".intel_syntax", ".cfi_startproc", ".section"];
+    let opcodes =
+        ["mov", "movq", "movl", "pushq", "popq", "push", "lea", "leaq", "ldr", "str", "stp", "ldp"];
+    let (first, rest) = split_name(line);
+    let has_operands =
+        rest.starts_with([' ', '\t']) && rest.has_any(&[",", "%r"]) && !line.ends_with(';');
+    if directives.contains(&first) {
+        STRONG
+    } else if opcodes.contains(&first) && has_operands {
+        STRONG / 2
+    } else {
+        NONE
+    }
+}

@@ -1,0 +1,72 @@
+use crate::syntax::structure::*;
+
+pub(super) struct Hlo;
+
+static LEXICON: Lexicon = Lexicon::new("//", ".-");
+
+impl Structure for Hlo {
+    fn lexicon(&self) -> &Lexicon {
+        &LEXICON
+    }
+
+    /// XLA makes names unique with a suffix: `add.5`, and `add.5.clone` for a copy.
+    fn functions(&self, text: &str) -> Vec<Function> {
+        let mut functions = Functions::new(&LEXICON, header, Extent::Brace).find(text);
+        for function in &mut functions {
+            function.is_numbered = true;
+            if !text[function.header.clone()].starts_with("ENTRY ") {
+                function.kind = FunctionKind::Value(function.name.clone());
+            }
+        }
+        functions
+    }
+
+    fn read(&self, line: &mut Facts) {
+        let first = usize::from(matches!(line.text(0), "ROOT" | "ENTRY"));
+        let is_header = line.position == Position::Header;
+        // The attribute that is being read, as in `to_apply=add.1`.
+        let (mut attribute, mut parentheses) = ("", 0);
+        for at in first..line.tokens.len() {
+            let (text, next) = (line.text(at), line.text(at + 1));
+            parentheses += i32::from(text == "(") - i32::from(text == ")");
+            let id = text.strip_prefix('%').unwrap_or(text);
+            if !id.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+                || matches!(next, "[" | "(") && at > first
+            {
+                continue;
+            }
+            let is_called = attribute.is_in("to_apply calls condition body select scatter")
+                || attribute.ends_with_any(&["_computation", "_computations"]);
+            if at == first && is_header {
+                line.name(id, Kind::Symbol, Spelling::Numbered, Role::Definition);
+            } else if at == first && next == "=" || is_header && next == ":" {
+                line.local(id, Kind::Value, Role::Definition);
+            } else if next == "=" {
+                attribute = if parentheses == 0 { text } else { attribute };
+            } else if is_called {
+                line.name(id, Kind::Symbol, Spelling::Numbered, Role::Use);
+            } else if parentheses > 0 && attribute.is_empty() || attribute == "control-predecessors"
+            {
+                line.local(id, Kind::Value, Role::Use);
+            }
+        }
+    }
+
+    fn hide(&self, line: &str, hiding: &mut Hiding) {
+        let is_row = hiding.is_in_section() && line.after_digits().len() < line.len();
+        hiding.is_whole_line =
+            is_row || line.is_in("FileNames FunctionNames FileLocations StackFrames");
+        hiding.set_section(hiding.is_whole_line);
+        if let Some(start) = line.at(", metadata={")
+            && let Some(end) = LEXICON.tokens(&line[start..]).find(|token| token.text == "}")
+        {
+            hiding.parts.push(start..line.offset_of(end.text) + 1);
+        }
+    }
+}
+
+/// `ENTRY %main.3 (x: f32[]) -> f32[] {`, or just `region_0.1 {`.
+fn header<'a>(line: &'a str, _: &str) -> Option<&'a str> {
+    let signature = line.strip_suffix(" {").filter(|line| !line.has(" = "))?;
+    Some(signature.strip_prefix("ENTRY ").unwrap_or(signature).until(" "))
+}

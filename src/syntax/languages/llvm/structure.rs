@@ -1,0 +1,199 @@
+use super::{details, log::LlvmLog};
+use crate::syntax::structure::*;
+
+pub(super) struct Llvm;
+
+pub(super) static LEXICON: Lexicon = Lexicon {
+    quotes_symbols: true,
+    opens_data: |before| before.ends_with(" c"),
+    ..Lexicon::new(";", "-$.")
+};
+
+impl Structure for Llvm {
+    fn lexicon(&self) -> &Lexicon {
+        &LEXICON
+    }
+
+    fn functions(&self, text: &str) -> Vec<Function> {
+        Functions { leads, ..Functions::new(&LEXICON, header, Extent::Brace) }.find(text)
+    }
+
+    /// `@second = unnamed_addr alias i32 (i32), ptr @first`
+    fn synonym<'a>(&self, line: &'a str) -> Option<(&'a str, &'a str)> {
+        let (_, target) = line.cut(" alias ").filter(|_| line.starts_with('@'))?;
+        Some((LEXICON.first(line), LEXICON.word_with(target, b'@')?))
+    }
+
+    fn has_block_addresses(&self, text: &str) -> bool {
+        text.at("blockaddress(").is_some()
+    }
+
+    fn essence<'a>(&self, line: &'a str) -> &'a str {
+        LEXICON.without_comment(line, &["preds = ", "No predecessors"])
+    }
+
+    fn read(&self, line: &mut Facts) {
+        let first = line.text(0);
+        let is_outside = line.position == Position::Outside;
+        // No value stands in a line that declares something of the module's.
+        let is_entity = is_outside
+            && (first.starts_with_any(&["@", "!", "^"])
+                || first == "declare"
+                || line.text(2) == "type");
+        // LLVM prints these in the order of their first uses.
+        line.is_movable = is_outside
+            && (first.starts_with_any(&["declare", "; Function Attrs:", "attributes", "!"])
+                || line.text(2) == "type");
+
+        let mut is_in_signature = line.position == Position::Header;
+        let mut awaits_symbol = first == "define" || first == "declare" || first.starts_with('@');
+        let (mut braces, mut parentheses) = (0, 0);
+        for at in 0..line.tokens.len() {
+            let text = line.tokens[at].text;
+            let defines = |line: &Facts| Role::defining_if(line.text(at + 1) == "=");
+            match text.as_bytes() {
+                b"(" => parentheses += 1,
+                b")" => parentheses -= 1,
+                b"{" if is_in_signature && parentheses <= 0 && !awaits_symbol => {
+                    line.brace(text);
+                    is_in_signature = false;
+                }
+                b"{" => braces += 1,
+                b"}" => braces -= 1,
+                [b'%', ..] if line.before(at, 4) == "blockaddress" => {
+                    let owner = line.before(at, 2).get(1..);
+                    line.local(&text[1..], Kind::Block, Role::Use);
+                    line.names.last_mut().into_iter().for_each(|name| name.owner = owner);
+                }
+                [b'%', ..] if is_entity || braces > 0 || is_type(line, at, is_in_signature) => {
+                    line.name(&text[1..], Kind::Type, Spelling::Fixed, defines(line));
+                }
+                [b'%', ..] if is_in_signature => {
+                    line.local(&text[1..], Kind::Value, Role::Definition)
+                }
+                [b'%', ..] => line.local(&text[1..], Kind::Value, defines(line)),
+                [b'!' | b'#' | b'^', b'0'..=b'9', ..] => {
+                    line.name(text, Kind::Annotation, Spelling::Numbered, defines(line));
+                }
+                [b'@', ..] => {
+                    let role = Role::defining_if(std::mem::take(&mut awaits_symbol));
+                    line.name(&text[1..], Kind::Symbol, spelling(&text[1..]), role);
+                }
+                [b';', ..] => line.patterns(),
+                [
+                    ..,
+                    b'"' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'_' | b'-' | b'$',
+                ] if parentheses == 0 && line.text(at + 1) == ":" && !is_entity => {
+                    line.local(text, Kind::Block, Role::Definition);
+                }
+                [b'$', ..] => line.symbol(text, defines(line)),
+                _ => {}
+            }
+        }
+    }
+
+    fn hide(&self, line: &str, hiding: &mut Hiding) {
+        details::hide(line, hiding);
+    }
+
+    fn debug_names(&self, text: &str) -> Table {
+        details::debug_names(text)
+    }
+
+    fn flow(&self) -> Option<&dyn Flow> {
+        Some(self)
+    }
+
+    fn log(&self) -> Option<&dyn LogFormat> {
+        Some(&LlvmLog)
+    }
+}
+
+fn header<'a>(line: &'a str, rest: &'a str) -> Option<&'a str> {
+    /// The name may be on a later line.
+    const FURTHEST: usize = 4096;
+    if line.strip_prefix("define")?.starts_with(|c: char| c != ' ' && c != '\t' && c != '\u{a0}') {
+        return None;
+    }
+    // Only a quoted type could have an `@` before the name's.
+    let nearby = if line.has("@") { line } else { &rest[..rest.floor_char_boundary(FURTHEST)] };
+    LEXICON.word_with(&nearby[nearby.until("@\"").len()..], b'@')
+}
+
+/// rustc puts the demangled name above the attributes.
+fn leads(line: &str) -> bool {
+    line.starts_with("; Function Attrs:")
+        || line.starts_with("; ") && line.has("::") && !line.has("***")
+}
+
+/// clang numbers its strings, and rustc numbers or hashes its constants.
+fn spelling(symbol: &str) -> Spelling {
+    let is_made_up = symbol.is_numbered("")
+        || symbol.starts_with_any(&[".str", "anon.", "str.", "vtable."])
+        || symbol.starts_with("alloc_") && symbol.len() > 32;
+    if is_made_up { Spelling::Numbered } else { Spelling::Fixed }
+}
+
+/// A type looks like a value, and `%0` may be both. What stands around it tells them apart.
+fn is_type(line: &Facts, at: usize, is_in_signature: bool) -> bool {
+    let (before, after) = (line.before(at, 1), line.text(at + 1));
+    match (before, after) {
+        (_, "=") => line.text(at + 2) == "type",
+        ("(", ")") | (_, "*" | "zeroinitializer" | "undef" | "poison") => true,
+        // A parameter comes after its type.
+        ("(" | "," | "x", _) if is_in_signature => true,
+        ("alloca" | "load" | "getelementptr" | "inbounds" | "x" | "to" | "phi", _) => true,
+        ("nuw" | "nusw" | "volatile" | "atomic" | "inalloca", ",") => true,
+        ("label", _) => false,
+        _ => after.starts_with_any(&["%", "@"]) && line.text(at + 2) != "=",
+    }
+}
+
+impl Flow for Llvm {
+    /// An entry with no label takes the number after those of the unnamed arguments.
+    fn entry(&self, header: &str) -> Option<String> {
+        let mut tokens = Vec::new();
+        header.whole_lines().for_each(|line| tokens.extend(LEXICON.split(line)));
+        let signature = tokens.iter().skip_while(|token| !token.starts_with('@'));
+        let (mut count, mut depth, mut last) = (0, 0, "");
+        for token in signature {
+            let ends_parameter = depth == 1 && matches!(*token, "," | ")") && last != "(";
+            let is_named = last.starts_with('%') && !last.is_numbered("%") || last == "...";
+            count += usize::from(ends_parameter && !is_named);
+            depth += i32::from(token.is_in("( [ { <")) - i32::from(token.is_in(") ] } >"));
+            if depth == 0 && *token == ")" {
+                break;
+            }
+            last = token;
+        }
+        Some(count.to_string())
+    }
+
+    fn branches<'a>(&self, _: &str, block: &[&'a str]) -> Vec<Branch<'a>> {
+        // The terminator may start some lines above its first label.
+        let first = block.iter().position(|line| line.has("label")).unwrap_or(block.len());
+        let mut tokens = Vec::new();
+        block[first.saturating_sub(8)..].iter().for_each(|line| tokens.extend(LEXICON.split(line)));
+        let (mut branches, mut terminator) = (Vec::new(), "");
+        for (at, token) in tokens.iter().enumerate() {
+            let label = match (&tokens[..at], *token) {
+                ([.., "br"], "i1") | (_, "switch") => {
+                    terminator = token;
+                    continue;
+                }
+                ([.., "label"], target) if !target.starts_with('%') => continue,
+                ([.., "label"], _) if terminator == "i1" => {
+                    ["true", "false"][branches.len().min(1)]
+                }
+                ([.., "to", "label"], _) => "normal",
+                ([.., "unwind", "label"], _) => "unwind",
+                ([.., "label"], _) if terminator == "switch" && branches.is_empty() => "default",
+                ([.., kind, case, ",", "label"], _) if kind.is_numbered("i") => case,
+                ([.., "label"], _) => "",
+                _ => continue,
+            };
+            branches.push(Branch::to(&token[1..], label));
+        }
+        branches
+    }
+}

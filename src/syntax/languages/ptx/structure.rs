@@ -1,0 +1,79 @@
+use crate::syntax::{languages::asm::structure::DERIVED_COMMENTS, structure::*};
+
+pub(super) struct Ptx;
+
+static LEXICON: Lexicon = Lexicon::new("//", "$.");
+
+impl Structure for Ptx {
+    fn lexicon(&self) -> &Lexicon {
+        &LEXICON
+    }
+
+    fn functions(&self, text: &str) -> Vec<Function> {
+        Functions::new(&LEXICON, header, Extent::Balanced(*b"{}")).find(text)
+    }
+
+    fn essence<'a>(&self, line: &'a str) -> &'a str {
+        LEXICON.without_comment(LEXICON.without_comment(line, DERIVED_COMMENTS), &[".globl"])
+    }
+
+    fn read(&self, line: &mut Facts) {
+        let is_directive = line.text(0).starts_with('.');
+        let mut awaits_symbol = is_directive && line.position == Position::Outside;
+        // The first operand is the result, unless it is an address.
+        let (mut has_opcode, mut is_in_result, mut braces) = (is_directive, false, 0);
+        for at in 0..line.tokens.len() {
+            let text = line.tokens[at].text;
+            match text.as_bytes() {
+                b"{" => braces += 1,
+                b"}" => braces -= 1,
+                b"[" => is_in_result = false,
+                b"," => is_in_result &= braces > 0,
+                // `.reg .b32 %r<6>;` declares as many as are used.
+                [b'0'..=b'9', ..] if line.before(at, 1) == "<" && line.text(0) == ".reg" => {
+                    line.derived(text)
+                }
+                [b'%', ..] if line.text(at + 1) != "<" => {
+                    line.name(
+                        &text[1..],
+                        Kind::Value,
+                        Spelling::Numbered,
+                        Role::defining_if(is_in_result),
+                    );
+                }
+                [b'$', b'L', ..] => {
+                    line.local(text, Kind::Block, Role::defining_if(line.text(at + 1) == ":"))
+                }
+                [b'a'..=b'z', ..] if !has_opcode => (has_opcode, is_in_result) = (true, true),
+                [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => {
+                    let defines =
+                        !text.starts_with("func_retval") && std::mem::take(&mut awaits_symbol);
+                    line.symbol(text, Role::defining_if(defines));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn hide(&self, line: &str, hiding: &mut Hiding) {
+        let code = line.trimmed();
+        let first = code.until(" \t");
+        let is_in_section = hiding.is_in_section() || first == ".section" && code.has(".debug");
+        hiding.is_whole_line = is_in_section
+            || first.is_in(".loc .file")
+            || first.starts_with_any(&["$L__tmp", "$L__func_"])
+            || hiding.hides_clutter() && first == ".reg";
+        hiding.set_section(is_in_section && !code.ends_with('}'));
+    }
+}
+
+/// `.visible .entry f(` or `.func (.param .b32 result) f(`.
+fn header<'a>(line: &'a str, _: &str) -> Option<&'a str> {
+    let mut rest = line;
+    while !rest.starts_with_any(&[".entry ", ".func "]) {
+        rest = rest.strip_prefix('.')?.cut(" ")?.1.trimmed();
+    }
+    let rest = rest.cut(" ")?.1.trimmed();
+    let rest = if rest.starts_with('(') { rest.cut(")")?.1 } else { rest };
+    Some(LEXICON.first(rest)).filter(|name| !name.is_empty())
+}

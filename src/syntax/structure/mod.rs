@@ -1,0 +1,123 @@
+//! What a language states about its text. Each has a [`Structure`] in its folder, built with the
+//! helpers here, and the model is made of the answers.
+//!
+//! The answers come from scanning lines, not from a parse. So they hold for fragments and for
+//! newer compilers, and finding one function costs a small part of highlighting the rest.
+
+mod details;
+mod facts;
+mod flow;
+mod functions;
+mod lexicon;
+mod logs;
+
+pub(crate) use self::{
+    details::{DebugNames, Detail, Hiding},
+    facts::{Facts, Kind, NameFact, Position, Role, Spelling},
+    flow::{Branch, Flow},
+    functions::{Extent, Function, FunctionKind, Functions, bare_name},
+    lexicon::{Lexicon, Token, TokenKind},
+    logs::{Banner, Event, Form, Level, LogFormat, Verdict, is_build_noise},
+};
+pub(crate) use crate::base::text::{Table, Text};
+
+/// Every method has a default, for a language that lacks what it asks about.
+pub(crate) trait Structure: Sync {
+    fn lexicon(&self) -> &Lexicon;
+
+    /// The functions that have a body, in order.
+    fn functions(&self, _text: &str) -> Vec<Function> {
+        Vec::new()
+    }
+
+    /// The place that a line outside functions opens. The line has no indentation.
+    fn place<'a>(&self, _line: &'a str) -> Option<PlaceFact<'a>> {
+        None
+    }
+
+    /// If a line outside functions gives one of them a second name: that name, and the function's.
+    fn synonym<'a>(&self, _line: &'a str) -> Option<(&'a str, &'a str)> {
+        None
+    }
+
+    /// If a line defines an alias that a printer could write out: its name, and what it stands for.
+    fn alias<'a>(&self, _line: &'a str) -> Option<(&'a str, &'a str)> {
+        None
+    }
+
+    /// Whether a printer may leave out this word where it writes an alias out.
+    fn is_omissible(&self, _word: &str) -> bool {
+        false
+    }
+
+    /// Whether a text would mean something else with its `functions` in another order.
+    fn depends_on_order(&self, _text: &str, _functions: &[Function]) -> bool {
+        false
+    }
+
+    /// Whether a text names some block from outside its function.
+    fn has_block_addresses(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// A line without what the compiler derives from other lines, such as `; preds = %1`.
+    fn essence<'a>(&self, line: &'a str) -> &'a str {
+        line
+    }
+
+    /// Whether [`read`](Self::read) states anything.
+    fn has_names(&self) -> bool {
+        true
+    }
+
+    /// States the facts of a line.
+    fn read(&self, _line: &mut Facts) {}
+
+    /// Finds the details in a line that are to be hidden.
+    fn hide(&self, _line: &str, _hiding: &mut Hiding) {}
+
+    /// The hashes of the names in a text that nothing but its debug information needs.
+    fn debug_names(&self, _text: &str) -> Table {
+        Table::default()
+    }
+
+    /// How a function's blocks are linked, if the language has a control-flow graph.
+    fn flow(&self) -> Option<&dyn Flow> {
+        None
+    }
+
+    /// The format of the compiler's pass dumps.
+    fn log(&self) -> Option<&dyn LogFormat> {
+        None
+    }
+}
+
+/// A language of which only the tokens are known.
+impl Structure for Lexicon {
+    fn lexicon(&self) -> &Lexicon {
+        self
+    }
+
+    fn has_names(&self) -> bool {
+        self.is_free_form
+    }
+}
+
+/// Something that can hold functions, or stand beside them: an MLIR module, an assembler's section.
+pub(crate) struct PlaceFact<'a> {
+    /// What sort of thing it is, such as `gpu.module`.
+    pub kind: &'a str,
+    /// Empty if it has none.
+    pub name: &'a str,
+    pub extent: PlaceExtent,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PlaceExtent {
+    /// It is only this line.
+    Line,
+    /// It ends where its braces balance.
+    Braces,
+    /// It ends where the next place starts.
+    UntilNext,
+}

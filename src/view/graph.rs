@@ -1,0 +1,90 @@
+//! The view of a control-flow graph.
+
+use super::{
+    Options,
+    marks::{Marks, Shown},
+};
+use crate::{
+    analysis::graph::{Graph, check_language},
+    base::{Error, text::Text, words::counted},
+    model::{Block, Line, Module, Part, pick, symbols::caption_name},
+    page::{Picture, Row, Table},
+};
+
+pub(super) struct Cfg<'a> {
+    module: &'a Module,
+    options: &'a Options,
+    function: &'a str,
+    graph: Graph<'a>,
+    marks: Marks<'a>,
+}
+
+impl<'a> Cfg<'a> {
+    pub fn new(module: &'a Module, options: &'a Options) -> Result<Self, Error> {
+        check_language(&module.language)?;
+        let functions = match &options.functions[..] {
+            [] => module.function_ids(),
+            queries => pick(&[module], queries)?.remove(0).functions,
+        };
+        let id = module
+            .only_function(&functions, options.functions.first().map_or("", String::as_str))?;
+        let (function, reading) = (module.function(id), options.reading());
+        let marks = Marks::new(options, reading, &|| {
+            vec![Shown { module, parts: vec![Part::of(function)], is_counted: true }]
+        })?;
+        Ok(Self {
+            module,
+            options,
+            function: &function.name,
+            graph: Graph::new(module, id, reading.hides),
+            marks,
+        })
+    }
+
+    pub fn picture(&'a self) -> Picture<'a> {
+        let graph = &self.graph;
+        let blocks: Vec<_> = graph.blocks.iter().map(|block| self.rows(block)).collect();
+        let largest = blocks.last().and_then(|rows| rows.last()).map_or(0, |row| row.line.number);
+        let table = Table {
+            signs: self.marks.signs(),
+            ..Table::new(&self.module.language).numbered(self.options.number.into(), largest)
+        };
+        let description = format!(
+            "{}: {}, {}",
+            caption_name(self.function),
+            counted(blocks.len(), "block"),
+            counted(graph.links.len(), "edge")
+        );
+        Picture { graph, function: self.function, description, blocks, table }
+    }
+
+    /// The label goes at the margin, and the instructions two columns in.
+    fn rows(&self, block: &Block) -> Vec<Row<'a>> {
+        let (structure, body) = (self.module.structure(), &self.graph.body);
+        let mut lines = Vec::new();
+        if block.label_end.is_none() {
+            lines.push(Line { text: format!("{}:", block.name).into(), ..Line::default() });
+        }
+        for (index, bytes) in &block.pieces {
+            let mut line =
+                Line { is_unended: false, ..body.line(&body.instructions[*index]).clone() };
+            self.marks.underline_spans(&mut line);
+            let essence = structure.essence(&line.text[bytes.clone()]).trim_end();
+            let start = line.text.offset_of(essence);
+            line.crop(start..start + essence.len());
+            self.marks.spell(&mut line, structure);
+            line.expand_tabs();
+            lines.extend((!line.text.is_empty()).then_some(line));
+        }
+        if let [label, instructions @ ..] = &mut lines[..] {
+            let margin = instructions.iter().map(|line| line.text.indentation()).min().unwrap_or(0);
+            instructions.iter_mut().for_each(|line| line.replace(&[(0..margin, "  ")]));
+            // MIR's label opens a brace.
+            label.crop(
+                label.text.indentation()
+                    ..label.text.strip_suffix(" {").unwrap_or(&label.text).len(),
+            );
+        }
+        lines.into_iter().map(|line| self.marks.mark(line, structure, true)).collect()
+    }
+}

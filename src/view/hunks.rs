@@ -1,0 +1,229 @@
+//! The changes of a comparison, unified or side by side.
+
+use std::{ops::Range, rc::Rc};
+
+use super::{Options, marks::Marks};
+use crate::{
+    analysis::diff::{Compared, Comparison, Entry, Stat},
+    base::{Side, Sides, text::Text},
+    model::{Line, Look, symbols::caption_name},
+    page::{Caption, Fold, Item, Row, Signs, Table},
+};
+
+#[derive(Clone)]
+pub(super) struct Hunks<'a> {
+    pub comparison: Rc<Comparison<'a>>,
+    pub options: &'a Options,
+    pub marks: &'a Marks<'a>,
+    /// In a log, both sides have lines that a mark can name, a function is more or less indented
+    /// from one dump to the next, and there is no room for unchanged lines.
+    pub is_of_log: bool,
+}
+
+impl Stat {
+    pub(super) fn caption(self) -> Caption {
+        let look = |count, look| Some(if count > 0 { look } else { Look::Faint });
+        vec![
+            (format!("  +{}", self.added), look(self.added, Look::Added)),
+            (format!(" -{}", self.removed), look(self.removed, Look::Removed)),
+        ]
+    }
+}
+
+impl<'a> Hunks<'a> {
+    /// Each section that changed, under its name, unless that is the `heading` above already.
+    pub fn items(&self, heading: Option<&str>) -> Vec<Item<'a>> {
+        let sections = &self.comparison.sections;
+        let has_functions = sections.iter().any(|section| section.name.is_some());
+        let mut items = Vec::new();
+        for (index, section) in sections.iter().enumerate() {
+            let has_mark =
+                |side| section.bodies[side].lines.iter().any(|line| self.has_mark(line, side));
+            if section.stat().is_empty()
+                && !(self.options.has_marks() && Side::BOTH.into_iter().any(has_mark))
+            {
+                continue;
+            }
+            let hunks = self.clone();
+            let body = Box::new(move || hunks.section(index));
+            if section
+                .name
+                .map_or(!has_functions && heading.is_none(), |name| Some(name) == heading)
+            {
+                items.push(Item::Later(body));
+                continue;
+            }
+            let mut caption = vec![(
+                section.name.map_or("Outside functions".into(), caption_name),
+                Some(Look::Strong),
+            )];
+            caption.extend(section.stat().caption());
+            items.extend(heading.is_none().then_some(Item::Space));
+            items.push(Item::Hunk(Fold { caption, is_open: true, body }));
+        }
+        items
+    }
+
+    fn has_mark(&self, line: &Line, side: Side) -> bool {
+        self.marks.is_on(
+            line,
+            self.comparison.modules[side].structure(),
+            self.is_of_log || side == Side::New,
+        )
+    }
+
+    fn section(&self, index: usize) -> Vec<Item<'a>> {
+        let section = &self.comparison.sections[index];
+        let entries = Rc::new(self.comparison.entries(section));
+        let is_marked = |entry: &Entry, side| {
+            entry.lines[side]
+                .is_some_and(|line| self.has_mark(&section.bodies[side].lines[line], side))
+        };
+        let are_wanted: Vec<_> = entries
+            .iter()
+            .map(|entry| {
+                entry.is_change
+                    || is_marked(entry, Side::New)
+                    || self.is_of_log && is_marked(entry, Side::Old)
+            })
+            .collect();
+
+        let context = self.options.context.unwrap_or(3);
+        let (mut items, mut shown, mut start) = (Vec::new(), 0, 0);
+        for run in are_wanted.chunk_by(|a, b| a == b) {
+            let end = start + run.len();
+            let after_change = if start == 0 { 0 } else { start.saturating_add(context) };
+            let before_change =
+                if end == entries.len() { end } else { end.saturating_sub(context) };
+            // Saying that one line is folded would take as much room as the line.
+            if !run[0] && after_change.saturating_add(1) < before_change {
+                items.extend(
+                    (shown < after_change)
+                        .then(|| self.table(index, &entries, shown..after_change)),
+                );
+                let (hunks, entries) = (self.clone(), entries.clone());
+                let folded =
+                    move || vec![hunks.table(index, &entries, after_change..before_change)];
+                items.push(Item::Unchanged(
+                    before_change - after_change,
+                    if self.is_of_log { None } else { Some(Box::new(folded)) },
+                ));
+                shown = before_change;
+            }
+            start = end;
+        }
+        items.extend(
+            (shown < entries.len()).then(|| self.table(index, &entries, shown..entries.len())),
+        );
+        items
+    }
+
+    fn table(&self, index: usize, entries: &Rc<Vec<Entry>>, mut range: Range<usize>) -> Item<'a> {
+        let (bodies, options) = (&self.comparison.sections[index].bodies, self.options);
+        let largest =
+            Side::BOTH.map(|side| bodies[side].lines.last().map_or(0, |line| line.number));
+        let panes = 1 + usize::from(options.side_by_side);
+        let table = Table {
+            panes,
+            signs: Signs::Always,
+            columns: options.width.map_or(160, usize::from),
+            ..Table::new(&self.comparison.modules.new.language)
+        };
+        let table =
+            table.numbered(if options.number { 2 / panes } else { 0 }, largest[0].max(largest[1]));
+        let (hunks, entries) = (self.clone(), entries.clone());
+        let runs = std::iter::from_fn(move || {
+            let run = entries[range.clone()].chunk_by(|a, b| a.is_change && b.is_change).next()?;
+            range.start += run.len();
+            Some(hunks.rows(&hunks.comparison.sections[index], run))
+        });
+        Item::Table(table, Box::new(runs.flatten()))
+    }
+
+    /// The rows for one unchanged line, or for a run of changes.
+    fn rows(&self, section: &Compared<'a>, run: &[Entry]) -> Vec<Row<'a>> {
+        let unended = || Row::from(Line::remark("\\ No line break at the end".into(), Look::Faint));
+        let mut rows = Vec::new();
+        if self.options.side_by_side {
+            for entry in run {
+                let [(left, left_unended), (right, right_unended)] =
+                    Side::BOTH.map(|side| self.row(section, entry, side).unwrap_or_default());
+                rows.extend([left, right]);
+                if left_unended != right_unended {
+                    rows.extend(
+                        [left_unended, right_unended]
+                            .map(|is_unended| if is_unended { unended() } else { Row::default() }),
+                    );
+                }
+            }
+            return rows;
+        }
+        for side in &Side::BOTH[usize::from(!run[0].is_change)..] {
+            for (row, is_unended) in run.iter().filter_map(|entry| self.row(section, entry, *side))
+            {
+                rows.push(row);
+                rows.extend(is_unended.then(unended));
+            }
+        }
+        rows
+    }
+
+    /// One side of an entry, and whether it must be said that it has no line break.
+    fn row(&self, section: &Compared<'a>, entry: &Entry, side: Side) -> Option<(Row<'a>, bool)> {
+        let (structure, is_exact) =
+            (self.comparison.modules[side].structure(), self.comparison.rules.is_exact);
+        let lines =
+            Sides::each(|side| entry.lines[side].map(|index| &section.bodies[side].lines[index]));
+        let mut line = lines[side]?.clone();
+        let (look, token) = if side == Side::Old {
+            (Look::RemovedLine, Look::RemovedToken)
+        } else {
+            (Look::AddedLine, Look::AddedToken)
+        };
+        entry.emphasis[side].iter().for_each(|range| line.accent(range.clone(), token));
+        let is_counted = self.is_of_log || side == Side::New;
+        if is_counted {
+            self.marks.underline_spans(&mut line);
+        }
+        // Two symbols that differ only in their hashes would look the same.
+        let spelt = |line: &Line<'a>| {
+            let mut line = line.clone();
+            self.marks.spell(&mut line, structure);
+            line.text
+        };
+        let may_look_alike = entry.is_change && self.comparison.rules.reading.demangles;
+        if !(may_look_alike
+            && lines.old.zip(lines.new).is_some_and(|(old, new)| spelt(old) == spelt(new)))
+        {
+            self.marks.spell(&mut line, structure);
+        }
+        if self.is_of_log && section.name.is_some() {
+            let margin =
+                section.bodies[side].lines[0].text.indentation().min(line.text.indentation());
+            line.crop(margin..line.text.len());
+        }
+        if self.options.side_by_side && !is_exact {
+            // Compilers push their own comments far to the right, where a pane has no room.
+            let essence = structure.essence(&line.text);
+            let end = line.text.offset_of(essence) + essence.len();
+            let padding = end..end + line.text[end..].indentation();
+            line.replace(&[(padding.clone(), "  ")][..usize::from(padding.len() > 2)]);
+        }
+        let is_unended = std::mem::take(&mut line.is_unended) && is_exact && entry.is_change;
+        let mut row = self.marks.mark(line, structure, is_counted);
+        if !self.options.side_by_side {
+            row.numbers = Side::BOTH.map(|which| {
+                lines[which]
+                    .filter(|_| !entry.is_change || which == side)
+                    .map_or(0, |line| line.number)
+            });
+        }
+        if entry.is_change {
+            // The line's own tint says which side it is, so a highlight goes on its text.
+            if row.look.replace(look).is_some() {
+                row.line.accent(row.line.text.indentation()..row.line.text.len(), Look::Underlined);
+            }
+        }
+        Some((row, is_unended))
+    }
+}

@@ -1,0 +1,277 @@
+//! Turns the lines of any view into rows: demangled, and with their highlights, underlines and notes.
+
+use std::{cell::RefCell, ops::Range, str::FromStr};
+
+use super::{Options, underline::Needle};
+use crate::{
+    base::{Error, text::Text},
+    model::{Interval, Line, Look, Module, Part, Reader, Reading, symbols::Symbols},
+    page::{Row, Signs},
+    syntax::structure::Structure,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Underline {
+    Text(String),
+    Span { line: usize, columns: Interval },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Note {
+    pub line: usize,
+    pub text: String,
+}
+
+/// `12:5-9`, or else some text.
+impl FromStr for Underline {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.cut(":").and_then(|(line, columns)| Some((line.parse().ok()?, columns))) {
+            Some((line, columns)) => Ok(Self::Span { line, columns: columns.parse()? }),
+            None => Ok(Self::Text(text.into())),
+        }
+    }
+}
+
+/// `12:text`.
+impl FromStr for Note {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let note = |(line, text): (&str, &str)| {
+            Some(Self { line: line.parse().ok()?, text: text.trim_start().into() })
+        };
+        text.cut(":").and_then(note).ok_or("expected a line and a text, as in '12:never used'")
+    }
+}
+
+/// Some lines that a view shows.
+pub(super) struct Shown<'a> {
+    pub module: &'a Module,
+    pub parts: Vec<Part>,
+    /// Whether the numbers in marks are those of its lines. The old side of a diff has others.
+    pub is_counted: bool,
+}
+
+pub(super) struct Marks<'a> {
+    options: &'a Options,
+    demangles: bool,
+    symbols: RefCell<Symbols>,
+    needles: Vec<Needle<'a>>,
+    /// The line and the bytes of each span.
+    spans: Vec<(usize, Range<usize>)>,
+    /// The lines that have a mark by their number, and then those that have any. Both are in order, and apart.
+    numbered: Vec<Interval>,
+    marked: Vec<Interval>,
+}
+
+impl<'a> Marks<'a> {
+    /// Fails if a mark is on nothing that is `shown`. The `reading` options may be more than the view's own.
+    pub fn new(
+        options: &'a Options,
+        reading: Reading,
+        shown: &dyn Fn() -> Vec<Shown<'a>>,
+    ) -> Result<Self, Error> {
+        let mut marks = Self {
+            options,
+            demangles: reading.demangles,
+            symbols: RefCell::default(),
+            needles: Vec::new(),
+            spans: Vec::new(),
+            numbered: Vec::new(),
+            marked: Vec::new(),
+        };
+        if !options.has_marks() {
+            return Ok(marks);
+        }
+        let shown = shown();
+        let source =
+            shown.iter().find(|shown| shown.is_counted).map_or("", |shown| &shown.module.source);
+        let mut numbered = options.highlights.clone();
+        numbered.extend(options.notes.iter().map(|note| Interval::at(note.line)));
+        let mut marked = Vec::new();
+        for underline in &options.underlines {
+            match underline {
+                Underline::Span { line, columns } => {
+                    marks.spans.push((*line, span(source, *line, *columns)?));
+                    numbered.push(Interval::at(*line));
+                }
+                Underline::Text(text) => {
+                    let mut needles = Needle::strict_then_loose(text).into_iter();
+                    let needle =
+                        needles.find(|needle| marks.search(needle, &shown, reading, &mut marked));
+                    marks
+                        .needles
+                        .push(needle.ok_or_else(|| Error::NothingToUnderline(text.clone()))?);
+                }
+            }
+        }
+        check_shown(&numbered, &shown, source)?;
+        marked.extend(&numbered);
+        Ok(Self { numbered: joined(numbered), marked: joined(marked), ..marks })
+    }
+
+    /// Adds the lines that have the `needle` to `marked`, and returns whether there are any.
+    fn search(
+        &self,
+        needle: &Needle,
+        shown: &[Shown],
+        reading: Reading,
+        marked: &mut Vec<Interval>,
+    ) -> bool {
+        let count = marked.len();
+        for Shown { module, parts, .. } in shown {
+            let mut reader = Reader::new(module, reading.hides);
+            for part in parts {
+                reader.read(part, &mut |mut line, _| {
+                    self.spell(&mut line, module.structure());
+                    if !needle
+                        .find(&line, module.structure(), &mut self.symbols.borrow_mut())
+                        .is_empty()
+                    {
+                        marked.push(Interval::at(line.number));
+                    }
+                });
+            }
+        }
+        marked.len() > count
+    }
+
+    pub fn signs(&self) -> Signs {
+        if self.options.highlights.is_empty() { Signs::None } else { Signs::ForHighlights }
+    }
+
+    /// Whether some mark names this line by its number.
+    pub fn names(&self, line: usize) -> bool {
+        is_within(&self.numbered, 0, line)
+    }
+
+    pub fn is_near(&self, line: usize, distance: usize) -> bool {
+        is_within(&self.marked, distance, line)
+    }
+
+    /// Whether a line will get a mark.
+    pub fn is_on(&self, line: &Line, structure: &dyn Structure, is_counted: bool) -> bool {
+        self.is_near(line.number, 0)
+            && (is_counted && self.names(line.number)
+                || !self.row(line.clone(), structure, false).line.underlines().is_empty())
+    }
+
+    /// Columns are the input's, so this comes before a line is edited.
+    pub fn underline_spans(&self, line: &mut Line) {
+        let own = line.number;
+        for (_, bytes) in self.spans.iter().filter(|(number, _)| *number == own) {
+            let [start, end] = [bytes.start, bytes.end].map(|at| line.text.floor_char_boundary(at));
+            line.accent(start..end, Look::Underlined);
+        }
+    }
+
+    pub fn spell(&self, line: &mut Line, structure: &dyn Structure) {
+        if self.demangles {
+            self.symbols.borrow_mut().demangle(line, structure.lexicon());
+        }
+    }
+
+    pub fn row<'l>(
+        &self,
+        mut line: Line<'l>,
+        structure: &dyn Structure,
+        is_counted: bool,
+    ) -> Row<'l>
+    where
+        'a: 'l,
+    {
+        self.spell(&mut line, structure);
+        self.mark(line, structure, is_counted)
+    }
+
+    /// The same for a line that is spelt as it should be.
+    pub fn mark<'l>(
+        &self,
+        mut line: Line<'l>,
+        structure: &dyn Structure,
+        is_counted: bool,
+    ) -> Row<'l>
+    where
+        'a: 'l,
+    {
+        let number = line.number;
+        for needle in self.needles.iter().filter(|_| self.is_near(number, 0)) {
+            for range in needle.find(&line, structure, &mut self.symbols.borrow_mut()) {
+                line.accent(range, Look::Underlined);
+            }
+        }
+        let mut row = Row::from(line);
+        if is_counted && self.names(number) {
+            row.notes = self
+                .options
+                .notes
+                .iter()
+                .filter(|note| note.line == number)
+                .flat_map(|note| note.text.lines())
+                .collect();
+            row.look = self
+                .options
+                .highlights
+                .iter()
+                .any(|lines| lines.contains(number))
+                .then_some(Look::MarkedLine);
+        }
+        row
+    }
+}
+
+fn check_shown(marked: &[Interval], shown: &[Shown], source: &str) -> Result<(), Error> {
+    if marked.is_empty() {
+        return Ok(());
+    }
+    let (count, mut visible) = (source.line_count(), Vec::new());
+    for Shown { module, parts, .. } in shown.iter().filter(|shown| shown.is_counted) {
+        visible.extend(
+            parts.iter().map(|part| Interval {
+                first: part.first_line,
+                last: part.last_line(&module.source),
+            }),
+        );
+    }
+    marked.iter().try_for_each(|lines| lines.check("line", count))?;
+    let is_shown = |lines: &&Interval| {
+        visible.iter().any(|part| part.first <= lines.last && lines.first <= part.last)
+    };
+    marked
+        .iter()
+        .find(|lines| !is_shown(lines))
+        .map_or(Ok(()), |lines| Err(Error::MarkNotShown(lines.first)))
+}
+
+fn joined(intervals: Vec<Interval>) -> Vec<Interval> {
+    let mut sorted: Vec<_> =
+        intervals.iter().map(|lines| (lines.first as u64, lines.last as u64)).collect();
+    sorted.sort_unstable();
+    let mut joined = Vec::<Interval>::new();
+    for (first, last) in sorted {
+        match joined.last_mut() {
+            Some(earlier) if first as usize <= earlier.last => {
+                earlier.last = earlier.last.max(last as usize)
+            }
+            _ => joined.push(Interval { first: first as usize, last: last as usize }),
+        }
+    }
+    joined
+}
+
+fn is_within(intervals: &[Interval], distance: usize, line: usize) -> bool {
+    let next = intervals.partition_point(|lines| lines.last.saturating_add(distance) < line);
+    intervals.get(next).is_some_and(|lines| lines.first.saturating_sub(distance) <= line)
+}
+
+fn span(source: &str, line: usize, columns: Interval) -> Result<Range<usize>, Error> {
+    Interval::at(line).check("line", source.line_count())?;
+    let text = source.whole_lines().nth(line - 1).unwrap_or_default().content();
+    columns
+        .check("column", text.chars().count())
+        .map_err(|error| error.at(format!("line {line}")))?;
+    let offset = |column| text.char_indices().nth(column).map_or(text.len(), |(at, _)| at);
+    Ok(offset(columns.first - 1)..offset(columns.last))
+}

@@ -1,0 +1,166 @@
+//! From a view to its page, and what programs can ask of it on the way.
+
+use std::io::Write;
+
+use super::{Options, Subject, View, diff::Diff, graph::Cfg, listing::Listing, passes::Passes};
+use crate::{
+    analysis::{diff::Stat, history::Step},
+    base::{Error, Sides, parallel},
+    model::Module,
+    page::{Format, Item, Page, Progress, render::Renderer},
+    syntax::highlight::pieces,
+};
+
+/// A view with everything settled that could fail. What is left is to lay it out.
+pub(crate) struct Plan<'a> {
+    view: &'a View,
+    analysis: Analysis<'a>,
+}
+
+enum Analysis<'a> {
+    Listing(Listing<'a>),
+    Graph(Cfg<'a>),
+    Diff(Diff<'a>),
+    Passes(Passes<'a>),
+}
+
+/// # Results
+impl View {
+    /// Why this view cannot be shown, if it cannot.
+    ///
+    /// ```
+    /// let error = irview::code("llvm", "ret void").theme("monokay").check().unwrap_err();
+    /// assert_eq!(error.to_string(), "unknown theme `monokay`; did you mean `monokai`?");
+    /// ```
+    pub fn check(&self) -> Result<(), Error> {
+        self.plan().map(drop)
+    }
+
+    /// How many lines a diff adds and removes.
+    pub fn stat(&self) -> Result<Stat, Error> {
+        Ok(self.verdict()?.0)
+    }
+
+    /// What a diff left out, or could not compare, if anything.
+    pub fn caveat(&self) -> Result<Option<&str>, Error> {
+        Ok(self.verdict()?.1.as_deref())
+    }
+
+    /// The passes that a view of passes lists.
+    pub fn steps(&self) -> Result<Vec<Step>, Error> {
+        Ok(self.steps_and_emptiness()?.0)
+    }
+
+    /// For a view of passes, a sentence on where its log ends, if that leaves something unknown.
+    pub fn ending(&self) -> Option<&str> {
+        let Subject::Passes(history) = &self.subject else { return None };
+        history.ending.as_deref()
+    }
+
+    /// Also says which filter left no steps, if one did.
+    pub(crate) fn steps_and_emptiness(&self) -> Result<(Vec<Step>, Option<String>), Error> {
+        match self.plan()?.analysis {
+            Analysis::Passes(passes) => Ok((passes.steps(), passes.selection.emptiness)),
+            _ => Err(self.wrong_kind("a view of passes")),
+        }
+    }
+
+    fn verdict(&self) -> Result<&(Stat, Option<String>), Error> {
+        if self.verdict.get().is_none() {
+            self.check()?;
+        }
+        self.verdict.get().ok_or_else(|| self.wrong_kind("a diff"))
+    }
+
+    /// The module, if it is all to be shown just as it is. That streams, and takes every core.
+    pub(crate) fn whole_text(&self) -> Option<&Module> {
+        match &self.subject {
+            Subject::Listing(module) if *self.options == Options::default() => Some(module),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn plan(&self) -> Result<Plan<'_>, Error> {
+        let options = &*self.options;
+        options.check(self.kind()?)?;
+        let analysis = match &self.subject {
+            Subject::Listing(module) => Analysis::Listing(Listing::new(module, options)?),
+            Subject::Graph(module) => Analysis::Graph(Cfg::new(module, options)?),
+            Subject::Passes(history) => Analysis::Passes(Passes::new(history, options)?),
+            Subject::Diff(modules, own) => {
+                let diff = Diff::new(
+                    Sides::each(|side| &*modules[side]),
+                    Sides::each(|side| &*own[side]),
+                    options,
+                )?;
+                self.verdict.get_or_init(|| (diff.comparison.stat(), diff.caveat()));
+                Analysis::Diff(diff)
+            }
+            Subject::Failed(error) => return Err(error.clone()),
+        };
+        Ok(Plan { view: self, analysis })
+    }
+
+    /// Writes the view as it is rendered. The `renderer` is that of the `format`.
+    pub(crate) fn write_with(
+        &self,
+        format: Format,
+        renderer: Renderer,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        if format != format.for_text() {
+            let Analysis::Graph(graph) = self.plan()?.analysis else {
+                return Err(Error::NotAGraph);
+            };
+            let (picture, title) = (graph.picture(), self.options.title.as_deref());
+            let text = if format == Format::Dot {
+                picture.to_dot(title)
+            } else {
+                picture.to_svg(renderer, title)?.markup
+            };
+            return out.write_all(text.as_bytes()).map_err(Error::write);
+        }
+        match self.whole_text() {
+            Some(module) => renderer.write(
+                &module.language,
+                module.spans(),
+                pieces(module.text()),
+                parallel::worker_count(module.text().len()),
+                out,
+            ),
+            None => self.plan()?.write(renderer, None, out).map(drop),
+        }
+    }
+}
+
+impl Plan<'_> {
+    pub fn write(
+        &self,
+        renderer: Renderer,
+        budget: Option<usize>,
+        out: &mut dyn Write,
+    ) -> Result<Progress, Error> {
+        self.page().write(renderer, budget, out)
+    }
+
+    fn page(&self) -> Page<'_> {
+        let language = self.view.language();
+        let mut items = match &self.analysis {
+            Analysis::Listing(listing) => listing.items(),
+            Analysis::Graph(graph) => vec![Item::Frame(vec![Item::Picture(graph.picture())])],
+            Analysis::Diff(diff) => diff.items(),
+            Analysis::Passes(passes) => passes.items(),
+        };
+        if let Some(title) = &self.view.options.title {
+            items.insert(
+                0,
+                Item::Title(
+                    title,
+                    matches!(self.analysis, Analysis::Listing(_)).then_some(language),
+                ),
+            );
+            items = vec![Item::Frame(items)];
+        }
+        Page { language, items }
+    }
+}
