@@ -101,6 +101,9 @@ pub enum Error {
     /// A graph with this many blocks is too large for a picture.
     #[error("this graph, of {0} blocks, is too large to draw; it can be written as DOT")]
     GraphTooLarge(usize),
+    /// No function was found, because the text was copied with its line numbers.
+    #[error("each line starts with its number, which hides the functions; remove the numbers")]
+    NumberedLines,
     /// A text has too many lines to be compared.
     #[error("a text to compare can have 5,000,000 lines; pick a function from each side first")]
     TooManyLines,
@@ -143,7 +146,7 @@ pub enum Error {
     #[error("no cell has kept a result named `{0}`; that takes `--name` on irview's kernel")]
     UnknownResult(String),
     /// The body of an IR cell names a result that is not there.
-    #[error("no result is named `{name}`; {}", hint(near, &[], "run the cell with that `--name` first"))]
+    #[error("no result is named `{name}`; {}", hint(near, &[], "run the cell with that `--name` first, or add a comment if this one word is IR"))]
     UnknownBody {
         /// The body.
         name: String,

@@ -1,19 +1,24 @@
 //! The wording of messages: counts, lists, and the "did you mean" for a misspelt name.
 
-/// `1 line` or `1,200 lines`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+/// `1,200`.
+pub(crate) fn with_commas(count: usize) -> String {
     let mut digits = count.to_string();
     let mut at = digits.len();
     while at > 3 {
         at -= 3;
         digits.insert(at, ',');
     }
+    digits
+}
+
+/// `1 line` or `1,200 lines`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
         1 => "",
         _ if noun.ends_with('s') => "es",
         _ => "s",
     };
-    format!("{digits} {noun}{ending}")
+    format!("{} {noun}{ending}", with_commas(count))
 }
 
 /// The first few `names` in quotes, and how many more there are.

@@ -42,13 +42,18 @@ impl Blocks {
     /// `None` if the language has none.
     pub fn new(module: &Module, part: &Part, body: &Body, names: &Names) -> Option<Self> {
         let (flow, lexicon) = (module.structure().flow()?, module.structure().lexicon());
-        let header = module
-            .function_at(part.bytes.start)
-            .map_or("", |function| &module.source[function.header.clone()]);
+        let function = module.function_at(part.bytes.start);
+        let header = function.map_or("", |function| &module.source[function.header.clone()]);
+        let last_line =
+            function.filter(|function| function.is_complete).map(|function| function.lines.end);
         let mut blocks = Self { all: Vec::new(), edges: Vec::new() };
         let mut entry = flow.entry(header);
         for (index, instruction) in body.instructions.iter().enumerate() {
             let line = &*body.line(instruction).text;
+            // More may follow the closing brace, as in `}) : () -> () loc(#loc)`.
+            if Some(body.line(instruction).number) == last_line && line.trimmed().starts_with('}') {
+                continue;
+            }
             let Some(mut rest) = extent(line, instruction, header, flow, lexicon) else { continue };
             for label in names.mentions(instruction).iter().filter(|mention| mention.is_label) {
                 let id = &line[label.start as usize..label.end as usize];
@@ -68,6 +73,13 @@ impl Blocks {
             if !blocks.all.is_empty() || !(code.is_empty() || flow.is_preamble(code)) {
                 blocks.push(index, rest, &mut entry, flow);
             }
+        }
+        // The name that an entry with no label would have may be another block's.
+        if let [first, others @ ..] = &mut blocks.all[..]
+            && first.label_end.is_none()
+            && others.iter().any(|other| other.key == first.key)
+        {
+            (first.name, first.key) = ("(entry)".into(), 0);
         }
         blocks.all.iter_mut().for_each(|block| block.trim(body, lexicon));
         blocks.link(body, header, flow, lexicon);
@@ -157,6 +169,8 @@ fn extent(
             let (mut start, mut end, mut depth) = (None, line.len(), 0);
             for token in lexicon.tokens(line) {
                 match token.text {
+                    // MLIR's generic form has its regions in parentheses.
+                    "(" if line.around(token.text).1.trimmed() == "{" => {}
                     "{" if depth <= 0 => {
                         (start, end, depth) = (Some(line.offset_of(token.text) + 1), line.len(), 1)
                     }

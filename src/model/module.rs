@@ -98,6 +98,22 @@ impl Module {
         })
     }
 
+    /// Fails if there are no functions only because of how the text was copied.
+    pub fn check_functions(&self) -> Result<(), Error> {
+        let number = |line: &str| line.trim_start().until(" \t:|\r\n").parse::<usize>().ok();
+        let numbers: Vec<_> = self.text().whole_lines().take(3).map_while(number).collect();
+        match numbers[..] {
+            [a, b, c]
+                if b.checked_sub(a) == Some(1)
+                    && c.checked_sub(b) == Some(1)
+                    && self.functions().is_empty() =>
+            {
+                Err(Error::NumberedLines)
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions()[id.0]
     }

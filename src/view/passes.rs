@@ -13,7 +13,11 @@ use crate::{
         diff::{Rules, Stat},
         history::{Filter, History, Run, Selection, Step},
     },
-    base::{Error, Side, text::Text, words::counted},
+    base::{
+        Error, Side,
+        text::Text,
+        words::{counted, with_commas},
+    },
     model::{
         Look, Part,
         symbols::{caption_name, readable},
@@ -72,7 +76,8 @@ impl<'a> Passes<'a> {
             },
             stat,
             suspects: run.suspects.clone(),
-            depth: run.depth,
+            depth: self.selection.history.holders(run).count(),
+            is_first_dump: self.selection.is_first_dump(run),
         };
         self.selection.runs().filter(|(run, stat)| self.is_listed(run, *stat)).map(step).collect()
     }
@@ -85,7 +90,17 @@ impl<'a> Passes<'a> {
         let history = self.selection.history;
         let is_alone =
             self.selection.runs().filter(|(run, stat)| self.is_listed(run, *stat)).count() == 1;
-        let digits = history.runs.last().map_or(0, |last| last.index).to_string().len();
+        let total = history.runs.last().map_or(0, |last| last.index);
+        let entry = |run: &'a Run, stat: Option<Stat>| {
+            let body =
+                Box::new(move || if stat.is_some() { self.changes(run) } else { Vec::new() });
+            let fold = Fold {
+                caption: self.caption(total.to_string().len(), run, stat),
+                is_open: is_alone,
+                body,
+            };
+            Item::Entry(fold, stat.map_or(0, |stat| stat.added + stat.removed))
+        };
         let picks_passes = !self.options.passes.is_empty() || self.options.adding.is_some();
 
         let mut items = vec![Item::remark(&self.summary(), Look::Faint)];
@@ -97,35 +112,24 @@ impl<'a> Passes<'a> {
             .iter()
             .filter(|_| !picks_passes)
             .for_each(|other| self.push_other(&mut items, other));
-        // The runs around the present one that have not been listed.
-        let mut holders = Vec::<&Run>::new();
+        let mut is_shown = vec![false; total + 1];
         for (run, stat) in history.runs.iter().zip(&self.selection.stats) {
-            while holders.pop_if(|holder| holder.depth >= run.depth).is_some() {}
-            match stat.filter(|stat| self.is_listed(run, *stat)) {
-                Some(stat) => {
-                    for (run, stat) in
-                        holders.drain(..).map(|holder| (holder, None)).chain([(run, Some(stat))])
-                    {
-                        let (caption, lines) = (
-                            self.caption(digits, run, stat),
-                            stat.map_or(0, |stat| stat.added + stat.removed),
-                        );
-                        items.push(Item::Entry(
-                            Fold {
-                                caption,
-                                is_open: is_alone,
-                                body: Box::new(move || self.changes(run)),
-                            },
-                            lines,
-                        ));
-                    }
+            if let Some(stat) = stat.filter(|stat| self.is_listed(run, *stat)) {
+                // Those that it is inside come first, even if the log names them only at their end.
+                let holders: Vec<_> =
+                    history.holders(run).take_while(|holder| !is_shown[holder.index]).collect();
+                for holder in holders.into_iter().rev() {
+                    is_shown[holder.index] = true;
+                    items.push(entry(holder, None));
                 }
-                None => holders.push(run),
+                if !is_shown[run.index] || !stat.is_empty() {
+                    items.push(entry(run, Some(stat)));
+                }
+                is_shown[run.index] |= run.suspects.is_empty();
             }
-            run.other
-                .iter()
-                .filter(|_| stat.is_some() || !picks_passes)
-                .for_each(|other| self.push_other(&mut items, other));
+            for other in run.other.iter().filter(|_| stat.is_some() || !picks_passes) {
+                self.push_other(&mut items, other);
+            }
         }
         vec![Item::Frame(items)]
     }
@@ -144,13 +148,9 @@ impl<'a> Passes<'a> {
             self.selection.history.runs.last().map_or(0, |last| last.index),
             first + changed + idle,
         );
-        let of = if ran < total {
-            format!("{} of ", counted(ran, "").trim_end_matches(['s', ' ']))
-        } else {
-            String::new()
-        };
+        let of = if ran < total { format!("{} of ", with_commas(ran)) } else { String::new() };
         // A pass that is among the suspects may well have changed something.
-        let nothing = if unattributed > 0 { "are not seen to" } else { "changed nothing" };
+        let nothing = if unattributed > 0 { "show no change" } else { "changed nothing" };
         let mut summary =
             format!("{of}{}: {changed} changed the IR, {idle} {nothing}", counted(total, "pass"));
         summary += if self.options.all { "" } else { " (hidden)" };
@@ -169,7 +169,14 @@ impl<'a> Passes<'a> {
             () => Look::Strong,
         };
         let mut caption = vec![
-            (format!("{:>digits$}  {}", run.index, "· ".repeat(run.depth)), Some(Look::Faint)),
+            (
+                format!(
+                    "{:>digits$}  {}",
+                    run.index,
+                    "· ".repeat(self.selection.history.holders(run).count())
+                ),
+                Some(Look::Faint),
+            ),
             (run.pass.clone(), Some(look)),
         ];
         if !run.unit.is_empty() {
@@ -184,7 +191,7 @@ impl<'a> Passes<'a> {
                 format!("first dump, {}", counted(stat.added, "line"))
             }
             Some(stat) if stat.is_empty() && !is_idle => {
-                "changed something that its dump does not tell apart".into()
+                "changed the IR; the log does not show how".into()
             }
             Some(stat) => {
                 caption.extend(stat.caption());

@@ -83,6 +83,13 @@ impl View {
     pub(crate) fn plan(&self) -> Result<Plan<'_>, Error> {
         let options = &*self.options;
         options.check(self.kind()?)?;
+        if let Ok(module) = self.module()
+            && (options.outline
+                || !options.functions.is_empty()
+                || matches!(self.subject, Subject::Graph(_)))
+        {
+            module.check_functions()?;
+        }
         let analysis = match &self.subject {
             Subject::Listing(module) => Analysis::Listing(Listing::new(module, options)?),
             Subject::Graph(module) => Analysis::Graph(Cfg::new(module, options)?),

@@ -1,6 +1,8 @@
+use std::fs;
+
 use irview::{Format, code, diff, passes};
 
-use crate::folder;
+use crate::{corpus, folder};
 
 #[test]
 fn every_llvm_definition_is_a_function() {
@@ -76,15 +78,58 @@ fn the_first_function_of_each_file_has_a_graph() {
 fn every_dump_is_listed_and_none_is_taken_for_other_text() {
     for (path, log) in folder("passes") {
         let view = passes(&log).all();
-        let after = log
-            .lines()
-            .filter(|line| line.contains("IR Dump After") || line.starts_with("After Running"));
-        assert!(view.steps().unwrap().len() >= after.count(), "{path:?}");
+        let banners = |word: &str| {
+            let is_banner = |line: &&str| {
+                line.contains(&format!("IR Dump {word}"))
+                    || line.starts_with(&format!("{word} Running"))
+                    || line.ends_with("Pass invalidated ***")
+            };
+            log.lines().filter(is_banner).collect::<Vec<_>>()
+        };
+        let banners = std::cmp::max_by_key(banners("Before"), banners("After"), Vec::len);
+        let steps = view.steps().unwrap();
+        let runs: Vec<_> = steps.iter().filter(|step| step.suspects.is_empty()).collect();
+        assert!(runs.iter().map(|step| step.index).eq(1..=runs.len()), "{path:?}");
+        assert_eq!(runs.len(), banners.len(), "{path:?}");
+        for (step, banner) in runs.into_iter().zip(banners) {
+            assert!(banner.contains(&step.pass), "{path:?}: {step:?}");
+        }
         let shown = view.to_string();
         assert!(!shown.contains("Other output") && !shown.contains("The log "), "{path:?}");
     }
 }
 
+/// Each row of a `.tsv` says whether a pass changed its IR, and whether others ran inside it.
+#[test]
+fn passes_are_credited_as_the_compilers_themselves_say() {
+    let logs = ["iree/after-all.log.gz", "tvm/relax-after-all.log", "tvm/tir-after-all.log"];
+    let (mut changed, mut credited) = (0, 0);
+    for log in logs.map(|log| corpus().join("pipelines").join(log)) {
+        let truth = fs::read_to_string(log.with_extension("").with_extension("tsv")).unwrap();
+        let steps = passes(irview::open(&log)).all().steps().unwrap();
+        let (runs, unattributed): (Vec<_>, Vec<_>) =
+            steps.iter().partition(|step| step.suspects.is_empty());
+        assert_eq!(runs.len(), truth.lines().count(), "{log:?}");
+        let mut shown = Vec::new();
+        for (step, row) in
+            runs.into_iter().zip(truth.lines()).filter(|(step, _)| !step.is_first_dump)
+        {
+            let [_, has_changed, holds] = row.split('\t').collect::<Vec<_>>()[..] else { panic!() };
+            assert!(step.stat.is_empty() || has_changed == "1", "falsely credited: {step:?}");
+            if (has_changed, holds) == ("1", "0") {
+                (changed, credited) = (changed + 1, credited + usize::from(!step.stat.is_empty()));
+                shown.extend(step.stat.is_empty().then_some(step));
+            }
+        }
+        let is_covered =
+            |step: &&irview::Step| unattributed.iter().any(|row| row.index == step.index);
+        let lost: Vec<_> = shown.into_iter().filter(|step| !is_covered(step)).collect();
+        assert!(lost.is_empty(), "lost: {lost:?}");
+    }
+    assert!(credited * 100 >= changed * 95, "{credited} of {changed}");
+}
+
+/// What is added may differ, by the aliases that only a module has.
 #[test]
 fn module_scope_changes_no_verdict() {
     let changed = |name: &str| {
@@ -93,7 +138,7 @@ fn module_scope_changes_no_verdict() {
             .steps()
             .unwrap()
             .into_iter()
-            .map(|step| (step.index, step.unit, step.stat))
+            .map(|step| (step.index, step.unit, step.stat.removed))
             .collect::<Vec<_>>()
     };
     assert_eq!(changed("mlir-after-all.log"), changed("mlir-after-all-module-scope.log"));

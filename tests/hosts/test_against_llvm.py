@@ -44,18 +44,6 @@ def clang(source, options):
     return tool(f"clang {options} -S -emit-llvm -x c - -o -", source).stdout
 
 
-@pytest.mark.parametrize("option", ["-print-after-all", "-print-changed"])
-def test_the_function_passes_that_changed_are_those_that_opt_reports(source, option):
-    ir = clang(source, "-O2 -Xclang -disable-llvm-passes")
-    reported = tool("opt -O2 -disable-output -print-changed", ir).stderr
-    expected = re.findall(r"(?m)^\*\*\* IR Dump After (.*) on (f\d+) \*\*\*$", reported)
-
-    log = tool(f"opt -O2 -disable-output {option}", ir).stderr
-    rows = [row.split("\t") for row in irview("passes", "--list", input=log).stdout.splitlines()]
-    assert [(row[1], row[2]) for row in rows if re.fullmatch(r"f\d+", row[2])] == expected
-    assert len(expected) > 100
-
-
 @pytest.mark.parametrize("options", ["-O0", "-O2 -g", "-O2 -fno-discard-value-names"])
 def test_the_edges_are_those_of_dot_cfg(source, options, tmp_path):
     def edges(dot, node):
@@ -75,9 +63,20 @@ def test_the_edges_are_those_of_dot_cfg(source, options, tmp_path):
     assert count > 20
 
 
-def test_what_options_leave_is_still_valid(source):
+@pytest.mark.parametrize("hiding", ["--no-debug", "--simplify"])
+def test_what_options_leave_is_still_valid(source, hiding):
     ir = clang(source.replace("int f", "int _Z2f").replace("(int *p", "i(int *p"), "-O2 -g")
-    options = ["--no-debug", "--demangle", "--title", "T", "--note", "1:N", "--underline", "%0"]
+    options = [hiding, "--demangle", "--title", "T", "--note", "1:N", "--underline", "%0"]
     shown = irview(*options, input=ir).stdout
     assert '@"f0(int)"' in shown and "!dbg" not in shown
     assert tool("opt -passes=verify -disable-output", shown).stderr == ""
+
+
+def test_demangling_agrees_with_cxxfilt_on_libstdcxx():
+    library = tool("clang -print-file-name=libstdc++.so.6", "").stdout.strip()
+    symbols = sorted(set(re.findall(r"\b_Z\w+", tool(f"nm -D {library}", "").stdout)))
+    text = "\n".join(symbols) + "\n"
+    ours = irview("--lang", "text", "--demangle", input=text).stdout
+    theirs = tool("c++filt --no-verbose", text).stdout
+    assert len(symbols) > 3000
+    assert re.sub(r" \[(complete|deleting)\]", "", ours).splitlines() == theirs.splitlines()

@@ -135,7 +135,7 @@ fn only_attachments_and_images_in_the_folder_are_embedded() {
             "data:image/png;base64,aW4=",
             "data:image/png;base64,Yw==",
             ">far</a>",
-            "has not been run",
+            "../out.png: export reads only a file of IR that lies beside the notebook",
         ],
     );
     assert_eq!((html.matches("<img").count(), html.matches("not embedded").count()), (2, 3));
@@ -170,7 +170,7 @@ fn an_ir_cell_is_shown_once_whether_or_not_it_ran() {
     assert_eq!(shown(unrun, true), "ret aret a");
     let unknowable =
         json!([code("%%c --name n | cc\nint x;", json!([])), code("%%llvm\nn", json!([]))]);
-    assert_eq!(shown(unknowable, true), "This cell has not been run.");
+    assert_eq!(shown(unknowable, true), "This cell has not been run.".repeat(2));
 
     let in_python =
         notebook(json!([code("%%python\nsecret", json!([]))])).replace("rust", "python");

@@ -275,6 +275,8 @@ fn a_tooltip_has_the_other_spelling() {
 #[test]
 fn options_change_neither_the_text_nor_its_scopes() {
     for (language, sample) in SAMPLES {
+        // Only a whole listing has no tooltips on its symbols.
+        let sample = &sample.replace("@$s", "@");
         let (plain, whole) = (code(language, sample), code(language, sample).lines(1..));
         assert_eq!(whole.to_html(), plain.to_html());
         assert_eq!(whole.to_ansi(), plain.to_ansi());

@@ -1,15 +1,17 @@
 //! The library, through its public API.
 
 mod accelerate;
+mod cells;
 mod detection;
 mod diffs;
 mod doc;
 mod export;
 mod files;
 mod graphs;
-mod headers;
 mod highlighting;
+mod layers;
 mod listings;
+mod mutations;
 mod output;
 mod passes;
 mod programs;

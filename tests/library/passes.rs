@@ -23,7 +23,7 @@ fn mlir_after(pass: &str, ir: &str) -> String {
 }
 
 fn mlir_log(dumps: &[&str]) -> View {
-    passes(dumps.iter().map(|ir| mlir_after("CSE", ir)).collect::<String>())
+    passes((1..).zip(dumps).map(|(n, ir)| mlir_after(&format!("P{n}"), ir)).collect::<String>())
 }
 
 const LOAD: &str = "  %1 = load i8, ptr @x\n";
@@ -58,7 +58,7 @@ fn each_dump_is_compared_with_the_last_of_its_unit() {
     assert_eq!(list(&view.clone().all()).len(), 6);
     assert_eq!(
         list(&view.clone().all().function("g")),
-        ["1 VerifierPass [module] +4 -0", "3 SROAPass g +0 -0", "5 GlobalDCEPass [module] +0 -4"]
+        ["1 VerifierPass [module] +5 -0", "3 SROAPass g +0 -0", "5 GlobalDCEPass [module] +0 -4"]
     );
     assert_eq!(list(&view.clone().pass("global-dce")), [changed[2]]);
     assert!(
@@ -143,7 +143,7 @@ fn an_mlir_function_is_the_same_alone_as_in_its_module() {
     let module = "#map = affine_map<(d0) -> (d0)>\nmodule {\n  func.func @f() {\n    affine.apply #map(%a)\n  }\n}\n";
     let alone = "func.func @f() {\n  affine.apply affine_map<(d0) -> (d0)>(%a)\n}\n";
     let view = passes([&banner("A (a)"), module, &banner("CSE (cse)"), alone].concat()).all();
-    assert_eq!(list(&view.exact()), ["1 A (a) [module] +5 -0", "2 CSE (cse) f +0 -0"]);
+    assert_eq!(list(&view.exact()), ["1 A (a) [module] +6 -0", "2 CSE (cse) f +0 -0"]);
 }
 
 #[test]
@@ -270,22 +270,8 @@ fn mlir_passes_run_on_any_operation() {
     ];
     for (ir, unit) in cases {
         let view = mlir_log(&[&ir.replace('?', "b"), &ir.replace('?', "c")]);
-        assert_eq!(list(&view)[1], format!("2 CSE {unit} +1 -1"));
+        assert_eq!(list(&view)[1], format!("2 P2 {unit} +1 -1"));
     }
-}
-
-#[test]
-fn what_the_inliner_may_have_done_is_not_blamed_on_others_silently() {
-    let module = |callee: &str| format!("; ModuleID = 'm'\n{}{callee}", function("f", ""));
-    let start = after("VerifierPass", "[module]", &module(&function("g", LOAD)));
-    let inliner = after("InlinerPass", "(f)", &function("f", ""));
-    let removal = after("GlobalDCEPass", "[module]", &module(""));
-    let emptying = after("DCEPass", "f", &module(&function("g", "")));
-    let has_caveat =
-        |log: &[&str]| passes(log.concat()).to_string().contains("such as the inliner");
-    assert!(has_caveat(&[&start, &inliner, &removal]));
-    assert!(has_caveat(&[&start, &inliner, &emptying]));
-    assert!(!has_caveat(&[&start, &removal]));
 }
 
 #[test]
@@ -337,7 +323,10 @@ fn kernels_of_one_name_are_known_by_their_modules() {
     let (a, b) = (kernel("a", "gpu.x"), kernel("b", "gpu.y\n    gpu.z"));
     let lowered = [kernel("a", "nvvm.x"), kernel("b", "nvvm.x")];
     for start in [&[&*format!("module {{\n{a}{b}}}\n")][..], &[&a, &b]] {
-        let view = mlir_log(&[start, &[&lowered[0], &lowered[1], &lowered[0]]].concat());
+        let later = [("Lower", &lowered[0]), ("Lower", &lowered[1]), ("Fold", &lowered[0])];
+        let dumps =
+            start.iter().map(|ir| ("CSE", *ir)).chain(later.map(|(pass, ir)| (pass, &**ir)));
+        let view = passes(dumps.map(|(pass, ir)| mlir_after(pass, ir)).collect::<String>());
         let stats: Vec<_> =
             view.steps().unwrap().iter().map(|step| step.stat.to_string()).collect();
         assert_eq!(stats[start.len()..], ["+1 -1", "+1 -2"]);

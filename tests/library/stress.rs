@@ -1,6 +1,7 @@
-//! Every view, on damaged and outsized input. None may panic, and none may write a control character.
+//! Every view, on damaged and outsized input. None may panic, write a control character, or fail
+//! for a reason that its input does not give.
 
-use irview::{Format, View, code, diff, passes};
+use irview::{Error, Format, View, code, diff, passes};
 use proptest::{
     prelude::*,
     sample::{Index, select},
@@ -9,7 +10,7 @@ use proptest::{
 use crate::{
     programs::{LANGUAGES, programs},
     properties::{seeded, soup},
-    support::SAMPLES,
+    support::{SAMPLES, ansi_text},
 };
 
 const BANNERS: [&str; 9] = [
@@ -24,30 +25,66 @@ const BANNERS: [&str; 9] = [
     "",
 ];
 
-fn views(language: &str, old: &str, new: &str, log: &str) -> Vec<View> {
+/// Tells whether a view has a right to fail with an error.
+type Excuse = fn(&Error) -> bool;
+
+fn views(language: &str, old: &str, new: &str, log: &str) -> Vec<(View, Excuse)> {
     let view = code(language, new);
     let changes = diff(code(language, old), &view);
+    let never: Excuse = |_| false;
     vec![
-        view.clone().no_debug().demangle().number(),
-        view.clone().outline().demangle(),
-        view.clone().function("f").underline("%1").context(1),
-        view.clone().underline_span(1, 2..5).note(1, "n").demangle().no_debug(),
-        view.cfg().no_debug(),
-        changes.clone().side_by_side().width(30).number().demangle(),
-        changes.clone().no_debug(),
-        changes.exact(),
-        passes(log).all(),
-        passes([("a", old), ("b", new)]).function("f"),
+        (view.clone().no_debug().demangle().number(), never),
+        (view.clone().simplify().title("t"), never),
+        (view.clone().outline().demangle(), never),
+        (view.clone().function("f").underline("%1").context(1), |error| {
+            matches!(error, Error::UnknownFunction { .. } | Error::NothingToUnderline(_))
+        }),
+        (view.clone().underline_span(1, 2..5).note(1, "n").demangle().no_debug(), |error| {
+            matches!(error, Error::InvalidRange { .. } | Error::MarkNotShown(1))
+        }),
+        (view.cfg().no_debug(), |error| {
+            matches!(
+                error,
+                Error::NoFlow { .. } | Error::NoFunction | Error::SeveralFunctions { .. }
+            )
+        }),
+        (changes.clone().side_by_side().width(30).number().demangle(), never),
+        (changes.clone().no_debug(), never),
+        (changes.clone().simplify(), never),
+        (changes.exact(), never),
+        (
+            passes(log).all(),
+            if log.contains("After") { never } else { |error| matches!(error, Error::NoDumps) },
+        ),
+        (passes([("a", old), ("b", new)]), never),
+        (passes([("a", old), ("b", new)]).function("f"), |error| {
+            matches!(error, Error::UnknownFunction { .. })
+        }),
     ]
 }
 
-fn show(view: &View) {
+fn show((view, excuse): &(View, Excuse)) {
     for format in [Format::Html, Format::Monochrome, Format::Svg, Format::Dot] {
         assert!(view.render(format).chars().all(|c| !c.is_control() || c == '\n' || c == '\t'));
     }
-    view.to_ansi();
-    if view.check().is_ok() {
-        serde_json::from_str::<serde_json::Value>(&view.render(Format::Spans)).unwrap();
+    match view.check() {
+        Ok(()) => {
+            assert!(!ansi_text(&view.to_ansi()).contains("irview: error"));
+            serde_json::from_str::<serde_json::Value>(&view.render(Format::Spans)).unwrap();
+        }
+        Err(error) => assert!(excuse(&error), "{error}"),
+    }
+}
+
+#[test]
+fn every_view_of_an_undamaged_function_is_shown() {
+    let ir = "define i8 @f(i8 %0) {\n  %1 = add i8 %0, 1\n  ret i8 %1\n}\n";
+    for (view, _) in views("llvm", &ir.replace("add", "mul"), ir, &[BANNERS[0], ir].concat()) {
+        let shown = view.to_string();
+        assert!(
+            view.check().is_ok() && (shown.contains("add i8") || shown.contains("4 lines")),
+            "{shown}"
+        );
     }
 }
 
@@ -70,7 +107,7 @@ proptest! {
 
     #[test]
     fn damaged_text((language, old, new) in damaged(), banners in [select(&BANNERS), select(&BANNERS), select(&BANNERS)]) {
-        let log = [banners[0], &old, banners[1], &new, "\n", banners[2], &new].concat();
+        let log = [banners[0], &old, "\n", banners[1], &new, "\n", banners[2], &new].concat();
         views(language, &old, &new, &log).iter().for_each(show);
     }
 }

@@ -202,7 +202,8 @@ impl<'a> Comparison<'a> {
 
     /// Takes the new text to be cut off, so that what it lacks at the end was not removed.
     pub fn end_with_new_text(&mut self) {
-        let end = self.modules.new.whole.last_line(&self.modules.new.source);
+        let new = self.modules.new;
+        let end = new.whole.first_line + new.text().trim_end().line_count() - 1;
         for section in &mut self.sections {
             let is_last = section.bodies.new.lines.last().is_some_and(|line| line.number >= end);
             if is_last || section.name.is_none() || section.bodies.new.lines.is_empty() {

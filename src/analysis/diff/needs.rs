@@ -52,7 +52,12 @@ pub(crate) fn narrow(
     }
 
     let mut omissions = Vec::new();
-    if needs.iter().flat_map(|needs| &needs.callees).any(|index| !is_kept[*index]) {
+    // A function's header names it, and so its namesakes in other places too.
+    let name = |index: usize| sections[index].name(modules).unwrap_or_default().hashed();
+    let kept: Table =
+        (0..sections.len()).filter(|index| is_kept[*index]).map(|index| (name(index), 0)).collect();
+    if needs.iter().flat_map(|needs| &needs.callees).any(|index| !kept.contains_key(&name(*index)))
+    {
         omissions.push("the other functions that it names".into());
     }
     if needs.iter().any(|needs| needs.has_debug_information) {

@@ -3,11 +3,11 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    History, Run, ending,
+    Change, History, Run, ending,
     log::Dump,
     schedule::{Coverage, RunId, Schedule},
     sighting::Finding,
-    tree::sole,
+    tree::{Actor, sole},
 };
 use crate::{
     base::words::push_new,
@@ -26,7 +26,7 @@ pub(super) struct Ledger<'a> {
     /// One for each of the schedule's. One that was filtered out has the index 0, and is not listed.
     runs: Vec<Run>,
     /// For each of those, the changes of unknown author that its dumps first show.
-    unattributed: Vec<Option<Run>>,
+    unattributed: Vec<Vec<Run>>,
     preamble: Vec<Range<usize>>,
     /// The latest run to have begun.
     latest: Option<RunId>,
@@ -35,7 +35,7 @@ pub(super) struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     pub fn new(dumps: &'a [Dump], schedule: &'a Schedule) -> Self {
         let (mut runs, mut count) = (Vec::new(), 0);
-        for (id, scheduled) in schedule.runs.iter().enumerate() {
+        for scheduled in &schedule.runs {
             let banner = &dumps[scheduled.last].banner;
             let is_listed = banner.event != Event::Filtered;
             count += usize::from(is_listed);
@@ -53,13 +53,16 @@ impl<'a> Ledger<'a> {
                 ),
                 unit: banner.unit.into(),
                 functions: banner.symbols.iter().map(|symbol| bare_name(symbol)).collect(),
-                depth: schedule.holders(id).filter(|holder| *holder < id).count(),
                 is_known_to_change: banner.event == Event::Deleted
                     || banner.event == Event::After && says_change,
                 ..Run::default()
             });
         }
-        let unattributed = runs.iter().map(|_| None).collect();
+        for (id, scheduled) in schedule.runs.iter().enumerate() {
+            runs[id].holder =
+                scheduled.holder.map(|holder| runs[holder].index).filter(|index| *index > 0);
+        }
+        let unattributed = runs.iter().map(|_| Vec::new()).collect();
         Self {
             dumps,
             schedule,
@@ -95,26 +98,39 @@ impl<'a> Ledger<'a> {
                 _ if change.is_first => self.runs[run].changes.push(change),
                 Some(author) => self.runs[author].changes.push(change),
                 None if change.stat.is_empty() => {}
-                None => {
-                    let Run { index, unit, functions, depth, .. } = &self.runs[run];
-                    let row = self.unattributed[run].get_or_insert_with(|| Run {
-                        index: *index,
-                        pass: UNATTRIBUTED.into(),
-                        unit: unit.clone(),
-                        functions: functions.clone(),
-                        depth: *depth,
-                        ..Run::default()
-                    });
-                    row.changes.push(change);
-                    let names = actors
-                        .iter()
-                        .map(|actor| actor.run.map_or(UNSEEN, |run| &self.runs[run].pass));
-                    names
-                        .chain(actors.is_empty().then_some(UNSEEN))
-                        .for_each(|name| push_new(&mut row.suspects, name));
-                }
+                None => self.leave_unattributed(run, &actors, change),
             }
         }
+    }
+
+    /// Changes with the same suspects share a row.
+    fn leave_unattributed(&mut self, run: RunId, actors: &[Actor], change: Change) {
+        let mut suspects = Vec::from_iter(actors.is_empty().then(|| UNSEEN.into()));
+        for actor in actors {
+            push_new(&mut suspects, actor.run.map_or(UNSEEN, |run| &self.runs[run].pass));
+        }
+        let (Run { index, unit, functions, holder, .. }, rows) =
+            (&self.runs[run], &mut self.unattributed[run]);
+        match rows.iter_mut().find(|row| row.suspects == suspects) {
+            Some(row) => row.changes.push(change),
+            None => rows.push(Run {
+                index: *index,
+                pass: UNATTRIBUTED.into(),
+                unit: unit.clone(),
+                functions: functions.clone(),
+                holder: *holder,
+                changes: vec![change],
+                suspects,
+                ..Run::default()
+            }),
+        }
+    }
+
+    /// Puts a run inside another, unless it is inside one already.
+    pub fn hold(&mut self, run: RunId, holder: RunId) {
+        let index = self.runs[holder].index;
+        let row = self.unattributed[run].iter_mut().chain([&mut self.runs[run]]);
+        row.for_each(|row| _ = row.holder.get_or_insert(index));
     }
 
     pub fn into_history(self, language: Language, log: &Arc<String>, is_cut_off: bool) -> History {

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     analysis::diff::Stat,
+    base::text::Table,
     model::{Module, Part},
     syntax::structure::LogFormat,
 };
@@ -35,6 +36,8 @@ pub(super) struct Stretch {
     actors: Vec<Actor>,
     /// The sum of what they have been credited with.
     credited: Stat,
+    /// The shapes of the blocks that those changes left.
+    explained: Table,
 }
 
 impl Stretch {
@@ -49,6 +52,7 @@ impl Stretch {
             origin: None,
             actors: Vec::new(),
             credited: Stat::default(),
+            explained: Table::default(),
         }
     }
 
@@ -128,7 +132,8 @@ impl Stretch {
     }
 
     /// Ends with the next dump of the whole function, since whose last loop the `actors` have run.
-    /// Adds to them the others who may have changed it, and returns how much of that is credited.
+    /// Adds to them the others who may have changed it, and returns how much is credited,
+    /// if that could be all.
     pub fn finish(
         mut self,
         module: &Arc<Module>,
@@ -139,13 +144,13 @@ impl Stretch {
         if self.actors.is_empty() {
             return None;
         }
-        if let (Some(latest), Some(_), [part]) = (self.latest.take(), sole(actors), parts) {
-            let function = Sketch::new(module, part);
-            if let Some((_, new)) =
-                (!latest.is_intact_in(&function)).then(|| function.loop_like(&latest)).flatten()
-            {
-                self.credit(actors, &latest, &new, findings);
-            }
+        let function = parts.first().map(|part| Sketch::new(module, part));
+        if let (Some(latest), Some(_), Some(function)) =
+            (self.latest.take(), sole(actors), &function)
+            && !latest.is_intact_in(function)
+            && let Some((_, new)) = function.loop_like(&latest)
+        {
+            self.credit(actors, &latest, &new, findings);
         }
         self.actors.append(actors);
         // No one is credited twice with the same lines.
@@ -153,7 +158,10 @@ impl Stretch {
             self.actors.push(Actor { run: None, moves_members: false });
         }
         *actors = self.actors;
-        Some(self.credited)
+        // The counts may agree by chance, as when one pass moves lines that another had.
+        self.explained
+            .extend(self.sketch.get().into_iter().flat_map(Sketch::shapes).map(|shape| (shape, 0)));
+        function?.shapes().all(|shape| self.explained.contains_key(&shape)).then_some(self.credited)
     }
 
     fn credit(
@@ -165,6 +173,7 @@ impl Stretch {
     ) {
         let change = old.change_to(new, &self.name);
         self.credited = self.credited + change.stat;
+        self.explained.extend(new.shapes().map(|shape| (shape, 0)));
         findings.push(Finding { actors: actors.into(), change });
     }
 }

@@ -57,8 +57,8 @@ pub(crate) struct Run {
     pub unit: String,
     /// The functions that it ran on, as far as the log says.
     pub functions: Vec<String>,
-    /// How many other runs it is inside.
-    pub depth: usize,
+    /// The index of the run that it is inside.
+    pub holder: Option<usize>,
     pub changes: Vec<Change>,
     /// Whether the log says that it changed something, even if it does not show what.
     pub is_known_to_change: bool,
@@ -69,6 +69,15 @@ pub(crate) struct Run {
 }
 
 impl History {
+    /// The runs that one is inside, from the inside out.
+    pub fn holders<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = &'a Run> {
+        // An unattributed change comes before the run that shares its index.
+        let find = |index| &self.runs[self.runs.partition_point(|run| run.index <= index) - 1];
+        std::iter::successors(Some(run), move |run| run.holder.map(find))
+            .skip(1)
+            .take(schedule::DEEPEST)
+    }
+
     /// `progress` is told how many bytes have been read.
     pub fn of_log(log: &Arc<String>, progress: &dyn Fn(usize)) -> Result<Self, Error> {
         let mut log = log.clone();

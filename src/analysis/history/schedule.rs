@@ -12,6 +12,10 @@ use crate::{
 /// An index into [`Schedule::runs`].
 pub(super) type RunId = usize;
 
+/// Bounds the search for the start of a run. A pass that changed nothing may have a dump before
+/// it and none after, so the runs that seem to be open can be any number.
+pub(super) const DEEPEST: usize = 64;
+
 pub(super) struct Schedule {
     pub runs: Vec<Scheduled>,
     /// For each dump, its run.
@@ -45,8 +49,6 @@ impl Scheduled {
 
 impl Schedule {
     pub fn new(log: &Arc<String>, dumps: &[Dump]) -> Self {
-        /// A pass that changed nothing may have a dump before it and none after.
-        const DEEPEST: usize = 64;
         let (mut runs, mut run_of, mut open) =
             (Vec::<Scheduled>::new(), Vec::new(), Vec::<RunId>::new());
         for (index, dump) in dumps.iter().enumerate() {
@@ -100,8 +102,8 @@ impl Schedule {
 
     /// The runs that one is inside, from the inside out.
     pub fn holders(&self, run: RunId) -> impl Iterator<Item = RunId> {
-        const MOST: usize = 64;
-        std::iter::successors(self.runs[run].holder, |holder| self.runs[*holder].holder).take(MOST)
+        std::iter::successors(self.runs[run].holder, |holder| self.runs[*holder].holder)
+            .take(DEEPEST)
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Step {
     pub unit: String,
     /// What it changed. The first dump of a unit counts as added.
     pub stat: Stat,
+    /// Whether this is the first dump of its unit, so that what the pass did is not known.
+    pub is_first_dump: bool,
     /// For an unattributed change, the passes that may have made it.
     pub suspects: Vec<String>,
     /// How many other passes it ran inside.

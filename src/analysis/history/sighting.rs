@@ -299,7 +299,10 @@ fn share_out(change: Change, actors: Vec<(Vec<Actor>, Option<Stat>)>, findings: 
         let is_idle = section.stat().is_empty()
             && (sole(&actors).is_none() || change.sections[index].is_identical(change.sides()));
         let owner = (!is_idle && shown != Some(section.stat())).then(|| {
-            let known = shares.iter().position(|share| sole(&share.actors) == sole(&actors));
+            // Far more passes may have changed what is outside functions, so that is kept apart.
+            let is_apart = section.name.is_none() && sole(&actors).is_none();
+            let known =
+                shares.iter().position(|share| sole(&share.actors) == sole(&actors) && !is_apart);
             let owner = known.unwrap_or(shares.len());
             shares.resize_with(shares.len().max(owner + 1), || Finding {
                 actors: Vec::new(),

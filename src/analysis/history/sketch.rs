@@ -90,6 +90,10 @@ impl Sketch {
         Self { module: self.module.clone(), blocks: blocks.cloned().collect(), edges: Vec::new() }
     }
 
+    pub fn shapes(&self) -> impl Iterator<Item = u64> {
+        self.blocks.iter().map(|block| block.shape)
+    }
+
     pub fn module(&self) -> &Module {
         &self.module
     }

@@ -105,9 +105,23 @@ impl<'a> Tracker<'a> {
             let is_after = !matches!(dump.banner.event, Event::Before | Event::Start);
             self.read(Moment { dump, run, is_after, is_news }, index + 1 == self.dumps.len());
             self.ledger.record(index, mem::take(&mut self.findings));
+            if let Some(run) = run.filter(|_| dump.banner.is_adaptor && is_news && is_after) {
+                self.hold_inner_runs(run);
+            }
             progress(dump.other.end);
         }
         Ok(())
+    }
+
+    /// An adaptor that is dumped only at its end holds the latest runs on what is inside its unit.
+    fn hold_inner_runs(&mut self, adaptor: RunId) {
+        let Some(unit) = self.units[adaptor] else { return };
+        for run in (0..adaptor).rev() {
+            if !self.units[run].is_some_and(|inner| self.tree.is_inside(inner, unit)) {
+                break;
+            }
+            self.ledger.hold(run, adaptor);
+        }
     }
 
     fn read(&mut self, moment: Moment, is_last: bool) {
@@ -252,7 +266,14 @@ impl<'a> Tracker<'a> {
             self.act_around(moment, &units(self, &tops));
         }
         for (members, (top, _)) in trees.iter().zip(&mut tops) {
-            *top = Some(self.sight(*top, members, &module, form));
+            let trace = |module: &Module| dump.format.trace_of_unseen(module.text()).hashed();
+            if let Some(top) = *top
+                && self.schedule.coverage == Coverage::All
+                && trace(&self.tree.nodes[top].module) != trace(&module)
+            {
+                self.tree.act(top, Actor { run: None, moves_members: false });
+            }
+            *top = Some(self.sight(moment, *top, members, &module, form));
         }
         for node in tops.iter().filter_map(|(top, _)| *top) {
             if trees.is_empty() {
@@ -285,17 +306,25 @@ impl<'a> Tracker<'a> {
 
     fn sight(
         &mut self,
+        moment: Moment,
         top: Option<NodeId>,
         members: &[Member],
         module: &Arc<Module>,
         form: Form,
     ) -> NodeId {
-        // A function that is new to a known module was made since that was dumped. A module with
-        // nothing in it, beside a known one, is a pass's own scratch.
-        let is_part =
-            members[0].function.is_some() || matches!(form, Form::Module(_)) && members.len() == 1;
-        let root = if top.is_none() && is_part { self.tree.module(&module.language) } else { None };
-        let creators = root.map(|root| self.tree.movers(root));
+        let root = top.is_none().then(|| self.tree.module(&module.language)).flatten();
+        // A module with nothing in it, beside a known one, is a pipeline's scratch. The log does
+        // not show what the pass was given.
+        let is_scratch = root.is_some()
+            && moment.is_after
+            && matches!(form, Form::Module(_))
+            && members.len() == 1;
+        // A function that is new to a known module was made since that was dumped.
+        let root = root.filter(|_| members[0].function.is_some());
+        let creators = match is_scratch {
+            true => Some([moment.run, None].map(|run| Actor { run, moves_members: true }).into()),
+            false => root.map(|root| self.tree.movers(root)),
+        };
         let sighting = Sighting {
             module,
             members,
@@ -304,6 +333,7 @@ impl<'a> Tracker<'a> {
             creators,
         };
         let node = self.tree.sight(top, &sighting, &mut self.findings);
+        self.tree.nodes[node].is_gone |= is_scratch;
         if let Some(root) = root.filter(|_| form == Form::Functions) {
             self.tree.roots.pop();
             self.tree.nodes[root].children.push(node);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     loops::Stretch,
     members::{Identity, Member},
-    schedule::RunId,
+    schedule::{DEEPEST, RunId},
 };
 use crate::{
     base::text::{Table, Text, mix},
@@ -102,9 +102,13 @@ impl Tree {
             !node.identity.is_function() && node.module.language.name() == language.name()
         };
         let modules = self.index.get(&list_key(language, Identity::new(Identity::WHOLE, "")));
-        modules.and_then(|list| self.lists[*list as usize].last().copied()).or_else(|| {
-            self.roots.iter().rev().take(64).copied().find(|root| holds(&self.nodes[*root]))
-        })
+        modules
+            .and_then(|list| {
+                self.lists[*list as usize].iter().copied().rfind(|node| !self.nodes[*node].is_gone)
+            })
+            .or_else(|| {
+                self.roots.iter().rev().take(64).copied().find(|root| holds(&self.nodes[*root]))
+            })
     }
 
     /// A node, and all that are inside it.
@@ -116,6 +120,12 @@ impl Tree {
             all.extend_from_slice(children);
         }
         all
+    }
+
+    pub fn is_inside(&self, node: NodeId, outer: NodeId) -> bool {
+        std::iter::successors(self.nodes[node].parent, |id| self.nodes[*id].parent)
+            .take(DEEPEST)
+            .any(|id| id == outer)
     }
 
     pub fn act(&mut self, node: NodeId, actor: Actor) {

@@ -1,4 +1,5 @@
-//! C++ names. The demangler does the work, but needs help with constructors and destructors.
+//! C++ names. `cpp_demangle` does the work, but needs help with constructors and parameter packs.
+//! Where C++ is linked anyway, its runtime spells the signatures, as `c++filt` does.
 
 use cpp_demangle::{DemangleOptions, Symbol};
 
@@ -10,23 +11,31 @@ const MOST_TRIES: usize = 32;
 
 /// The name, with a function's parameters and result.
 pub(super) fn signature(symbol: &str) -> Option<String> {
-    let in_full = |symbol: &str| spell(symbol, DemangleOptions::new());
-    let Some((digit, path)) = variant(symbol) else { return in_full(symbol) };
-    // The demangler takes a template's first parameter for its result, although a constructor
-    // has none. So the constructor is given one.
-    let is_constructor = !symbol[..digit].ends_with('D');
-    let is_template = symbol.starts_with("_ZN") && path.ends_with('>');
-    let name = match (is_constructor && is_template).then(|| name_length(symbol)).flatten() {
-        Some(end) => in_full(&[&symbol[..end], "v", &symbol[end..]].concat())?,
-        None => in_full(symbol)?,
-    };
+    let variant = variant(symbol);
+    let name = runtime::spell(symbol).or_else(|| in_full(symbol, variant.as_ref()))?;
     // One name has up to three symbols. These two are told from the one that has the code.
-    let note = match symbol.as_bytes()[digit] {
-        b'0' => " [deleting]",
-        b'1' => " [complete]",
+    let note = match variant.map(|(digit, _)| symbol.as_bytes()[digit]) {
+        Some(b'0') => " [deleting]",
+        Some(b'1') => " [complete]",
         _ => "",
     };
     Some(name + note)
+}
+
+fn in_full(symbol: &str, variant: Option<&(usize, String)>) -> Option<String> {
+    // The demangler expands a pack wrongly, so the parameters are left out.
+    if symbol.contains("Dp") {
+        return Some(path(symbol)? + "(…)");
+    }
+    // It takes a template's first parameter for its result, although a constructor has none. So
+    // the constructor is given one.
+    let needs_result = variant.is_some_and(|(digit, path)| {
+        !symbol[..*digit].ends_with('D') && symbol.starts_with("_ZN") && path.ends_with('>')
+    });
+    match needs_result.then(|| name_length(symbol)).flatten() {
+        Some(end) => spell(&[&symbol[..end], "v", &symbol[end..]].concat(), DemangleOptions::new()),
+        None => spell(symbol, DemangleOptions::new()),
+    }
 }
 
 /// The name alone.
@@ -62,5 +71,51 @@ fn name_length(symbol: &str) -> Option<usize> {
 fn spell(symbol: &str, options: DemangleOptions) -> Option<String> {
     let mut name = Bounded::new(LONGEST_NAME);
     Symbol::new(symbol).ok()?.structured_demangle(&mut name, &options).ok()?;
-    Some(name.text)
+    // An empty pack leaves its comma behind.
+    Some(name.text.replace(", >", ">"))
+}
+
+#[cfg(all(feature = "all-symbols", unix))]
+mod runtime {
+    use std::{
+        ffi::{CStr, CString, c_char, c_int, c_void},
+        ptr::null_mut,
+    };
+
+    unsafe extern "C" {
+        fn __cxa_demangle(
+            symbol: *const c_char,
+            buffer: *mut c_char,
+            length: *mut usize,
+            status: *mut c_int,
+        ) -> *mut c_char;
+        fn free(pointer: *mut c_void);
+    }
+
+    /// Each back-reference can double a name, and the runtime has no limit. With more than this
+    /// many, `cpp_demangle` first shows that the name is short enough.
+    const FEW_REFERENCES: usize = 10;
+
+    pub(super) fn spell(symbol: &str) -> Option<String> {
+        if symbol.matches('_').count() > FEW_REFERENCES {
+            super::spell(symbol, <_>::default())?;
+        }
+        let symbol = CString::new(symbol).ok()?;
+        // SAFETY: by the Itanium ABI, with no buffer the result is null, or a string from `malloc`.
+        let name = unsafe {
+            let pointer = __cxa_demangle(symbol.as_ptr(), null_mut(), null_mut(), null_mut());
+            let name = (!pointer.is_null())
+                .then(|| CStr::from_ptr(pointer).to_string_lossy().into_owned());
+            free(pointer.cast());
+            name
+        };
+        name.filter(|name| name.len() <= super::LONGEST_NAME)
+    }
+}
+
+#[cfg(not(all(feature = "all-symbols", unix)))]
+mod runtime {
+    pub(super) fn spell(_: &str) -> Option<String> {
+        None
+    }
 }

@@ -36,6 +36,11 @@ pub(crate) trait LogFormat: Sync {
         true
     }
 
+    /// The part of a dump that only something with no dump of its own changes.
+    fn trace_of_unseen<'a>(&self, _dump: &'a str) -> &'a str {
+        ""
+    }
+
     /// For a dump of a loop: the loop alone, without the blocks before and after it.
     fn loop_body<'a>(&self, dump: &'a str) -> &'a str {
         dump

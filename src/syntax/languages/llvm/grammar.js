@@ -4,6 +4,7 @@ import {
 
 const name = /[-\w$.]+/;
 const bare = /[\w$.][-\w$.]*/;
+const variable = /\[\[[A-Z_#$]([^\[\] \r\n]|\[[^\[\] \r\n]*\])*\]\]/;
 const identifier = re`${name}|${quoted}`;
 
 // An opcode is whatever word comes first, so next year's instructions need no entry here.
@@ -18,11 +19,13 @@ export default lineGrammar({
   plain: /[,()<>\]}*|]/,
   tokens: {
     comment: re`${lineComment(/;/)}|${blockComment}`,
-    string: re`c?${quoted}`,
+    // What follows FileCheck's prefix is IR, with `[[X:%.*]]` for a value and `{{.*}}` for anything.
+    check: token(prec(1, /;+ *([-\w]*CHECK[-\w]*|[A-Z][-\w]*-(NEXT|LABEL|SAME|DAG|NOT|EMPTY)):/)),
+    string: re`c?${quoted}|\{\{[.\[(%#$^][^}\r\n]*\}\}`,
     number: re`[-+]?${decimal}|[usf]?0x[KLMHR]?[0-9a-fA-F]+`,
     // Front ends name their types `%struct.node` or `%"core::fmt::Error"`.
     named_type: /%(struct|class|union)\.[-\w$.]+|%"((struct|class|union)\.|[^"\r\n]*::)[^"\r\n]*"/,
-    local: re`%${identifier}`,
+    local: re`%${identifier}|%?${variable}`,
     global: re`[@$]${identifier}`,
     metadata: /![-\w$.\\]*|\^\d+|#[a-z]\w*/,
     attribute_group: /#\d+/,
@@ -47,7 +50,7 @@ export default lineGrammar({
   },
   heads: ($) => [seq(alias($.local, $.named_type), $._equals, $.type_keyword)],
   states: {
-    start: { ...operation, field: as("label"), local: then("result"), _other: stay },
+    start: { ...operation, field: as("label"), local: then("result"), check: stay, _other: stay },
     result: { _equals: then("definition") },
     definition: operation,
     operation: { word: as("opcode") },

@@ -1,4 +1,4 @@
-(comment) @comment
+[(comment) (check)] @comment
 (string) @string
 (number) @number
 (constant) @constant.builtin

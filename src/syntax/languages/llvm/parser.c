@@ -6,12 +6,17 @@
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #endif
 
+#ifdef _MSC_VER
+#elif defined(__clang__)
+#elif defined(__GNUC__)
+#endif
+
 #define LANGUAGE_VERSION 15
 #define STATE_COUNT 34
 #define LARGE_STATE_COUNT 34
-#define SYMBOL_COUNT 38
+#define SYMBOL_COUNT 39
 #define ALIAS_COUNT 2
-#define TOKEN_COUNT 26
+#define TOKEN_COUNT 27
 #define EXTERNAL_TOKEN_COUNT 0
 #define FIELD_COUNT 0
 #define MAX_ALIAS_SEQUENCE_LENGTH 5
@@ -22,49 +27,51 @@
 enum ts_symbol_identifiers {
   sym__newline = 1,
   sym_comment = 2,
-  sym_string = 3,
-  sym_number = 4,
-  sym_named_type = 5,
-  sym_local = 6,
-  sym_global = 7,
-  sym_metadata = 8,
-  sym_attribute_group = 9,
-  sym_field = 10,
-  sym_type = 11,
-  sym_label_type = 12,
-  sym_type_keyword = 13,
-  sym_constant = 14,
-  sym_enumerator = 15,
-  sym_keyword = 16,
-  sym_typed_opcode = 17,
-  sym_tail = 18,
-  sym__times = 19,
-  sym_word = 20,
-  sym__bare = 21,
-  sym__equals = 22,
-  sym__bracket = 23,
-  sym__brace = 24,
-  sym__other = 25,
-  sym_source = 26,
-  sym__line = 27,
-  sym__in_start = 28,
-  sym__in_result = 29,
-  sym__in_definition = 30,
-  sym__in_operation = 31,
-  sym__in_operand_type = 32,
-  sym__in_rest = 33,
-  sym__in_target = 34,
-  sym__in_incoming_value = 35,
-  aux_sym_source_repeat1 = 36,
-  aux_sym__line_repeat1 = 37,
-  alias_sym_label = 38,
-  alias_sym_opcode = 39,
+  sym_check = 3,
+  sym_string = 4,
+  sym_number = 5,
+  sym_named_type = 6,
+  sym_local = 7,
+  sym_global = 8,
+  sym_metadata = 9,
+  sym_attribute_group = 10,
+  sym_field = 11,
+  sym_type = 12,
+  sym_label_type = 13,
+  sym_type_keyword = 14,
+  sym_constant = 15,
+  sym_enumerator = 16,
+  sym_keyword = 17,
+  sym_typed_opcode = 18,
+  sym_tail = 19,
+  sym__times = 20,
+  sym_word = 21,
+  sym__bare = 22,
+  sym__equals = 23,
+  sym__bracket = 24,
+  sym__brace = 25,
+  sym__other = 26,
+  sym_source = 27,
+  sym__line = 28,
+  sym__in_start = 29,
+  sym__in_result = 30,
+  sym__in_definition = 31,
+  sym__in_operation = 32,
+  sym__in_operand_type = 33,
+  sym__in_rest = 34,
+  sym__in_target = 35,
+  sym__in_incoming_value = 36,
+  aux_sym_source_repeat1 = 37,
+  aux_sym__line_repeat1 = 38,
+  alias_sym_label = 39,
+  alias_sym_opcode = 40,
 };
 
 static const char * const ts_symbol_names[] = {
   [ts_builtin_sym_end] = "end",
   [sym__newline] = "_newline",
   [sym_comment] = "comment",
+  [sym_check] = "check",
   [sym_string] = "string",
   [sym_number] = "number",
   [sym_named_type] = "named_type",
@@ -108,6 +115,7 @@ static const TSSymbol ts_symbol_map[] = {
   [ts_builtin_sym_end] = ts_builtin_sym_end,
   [sym__newline] = sym__newline,
   [sym_comment] = sym_comment,
+  [sym_check] = sym_check,
   [sym_string] = sym_string,
   [sym_number] = sym_number,
   [sym_named_type] = sym_named_type,
@@ -157,6 +165,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .named = true,
   },
   [sym_comment] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_check] = {
     .visible = true,
     .named = true,
   },
@@ -374,264 +386,1088 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(9);
+      if (eof) ADVANCE(17);
       ADVANCE_MAP(
-        '!', 74,
-        '"', 16,
-        '#', 264,
-        '$', 251,
-        '%', 262,
-        '.', 256,
-        '/', 263,
-        '0', 20,
-        ';', 14,
-        '=', 257,
-        '@', 261,
-        'C', 99,
-        'D', 96,
-        '[', 258,
-        '^', 265,
-        'a', 173,
-        'b', 154,
-        'c', 89,
-        'd', 136,
-        'f', 91,
-        'g', 142,
-        'h', 111,
-        'i', 157,
-        'l', 103,
-        'm', 145,
-        'n', 202,
-        'o', 211,
-        'p', 203,
-        's', 93,
-        't', 104,
-        'u', 92,
-        'v', 204,
-        'x', 87,
-        'z', 143,
-        '{', 259,
-        '\n', 10,
-        '\r', 10,
-        '+', 266,
-        '-', 266,
+        '!', 140,
+        '"', 82,
+        '#', 330,
+        '$', 317,
+        '%', 328,
+        '.', 322,
+        '/', 329,
+        '0', 86,
+        ';', 20,
+        '=', 323,
+        '@', 327,
+        'C', 165,
+        'D', 162,
+        '[', 324,
+        '^', 331,
+        'a', 239,
+        'b', 220,
+        'c', 155,
+        'd', 202,
+        'f', 157,
+        'g', 208,
+        'h', 177,
+        'i', 223,
+        'l', 169,
+        'm', 211,
+        'n', 268,
+        'o', 277,
+        'p', 269,
+        's', 159,
+        't', 170,
+        'u', 158,
+        'v', 270,
+        'x', 153,
+        'z', 209,
+        '{', 325,
+        '\n', 18,
+        '\r', 18,
+        '+', 332,
+        '-', 332,
       );
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(21);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(87);
       if (set_contains(extras_character_set_1, 10, lookahead)) SKIP(0);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('e' <= lookahead && lookahead <= 'y')) ADVANCE(250);
-      if (lookahead != 0) ADVANCE(260);
+          ('e' <= lookahead && lookahead <= 'y')) ADVANCE(316);
+      if (lookahead != 0) ADVANCE(326);
       END_STATE();
     case 1:
-      if (lookahead == '"') ADVANCE(17);
+      if (lookahead == '"') ADVANCE(83);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(16);
+          lookahead != '\r') ADVANCE(82);
       END_STATE();
     case 2:
-      if (lookahead == '"') ADVANCE(50);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(116);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
     case 3:
-      if (lookahead == '"') ADVANCE(30);
-      if (lookahead == ':') ADVANCE(51);
+      if (lookahead == '"') ADVANCE(96);
+      if (lookahead == ':') ADVANCE(117);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(51);
+          lookahead != '\r') ADVANCE(117);
       END_STATE();
     case 4:
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(5);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(28);
+      if (lookahead == '[') ADVANCE(13);
       END_STATE();
     case 5:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(28);
+      if (lookahead == '[') ADVANCE(7);
+      if (lookahead == ']') ADVANCE(6);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r' &&
+          lookahead != ' ') ADVANCE(5);
       END_STATE();
     case 6:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(69);
+      if (lookahead == ']') ADVANCE(98);
       END_STATE();
     case 7:
+      if (lookahead == ']') ADVANCE(5);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(50);
+          lookahead != '\r' &&
+          lookahead != ' ' &&
+          lookahead != '[') ADVANCE(7);
       END_STATE();
     case 8:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(18);
+      if (lookahead == '}') ADVANCE(81);
       END_STATE();
     case 9:
-      ACCEPT_TOKEN(ts_builtin_sym_end);
+      if (lookahead == '}') ADVANCE(8);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(9);
       END_STATE();
     case 10:
-      ACCEPT_TOKEN(sym__newline);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(12);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
       END_STATE();
     case 11:
-      ACCEPT_TOKEN(sym_comment);
+      if (('#' <= lookahead && lookahead <= '%') ||
+          lookahead == '(' ||
+          lookahead == '.' ||
+          lookahead == '[' ||
+          lookahead == '^') ADVANCE(9);
       END_STATE();
     case 12:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(12);
-      if (lookahead == '/') ADVANCE(11);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(13);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
       END_STATE();
     case 13:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(12);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(13);
+      if (lookahead == '#' ||
+          lookahead == '$' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_') ADVANCE(5);
       END_STATE();
     case 14:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(135);
+      END_STATE();
+    case 15:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(116);
+      END_STATE();
+    case 16:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(84);
+      END_STATE();
+    case 17:
+      ACCEPT_TOKEN(ts_builtin_sym_end);
+      END_STATE();
+    case 18:
+      ACCEPT_TOKEN(sym__newline);
+      END_STATE();
+    case 19:
+      ACCEPT_TOKEN(sym_comment);
+      END_STATE();
+    case 20:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ' ') ADVANCE(21);
+      if (lookahead == ';') ADVANCE(20);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(45);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 21:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ' ') ADVANCE(21);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(45);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 22:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '*') ADVANCE(22);
+      if (lookahead == '/') ADVANCE(19);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(23);
+      END_STATE();
+    case 23:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '*') ADVANCE(22);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(23);
+      END_STATE();
+    case 24:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 25:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'A') ADVANCE(34);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('B' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 26:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'A') ADVANCE(28);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('B' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 27:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'A') ADVANCE(39);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('B' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 28:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'B') ADVANCE(32);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 29:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'D') ADVANCE(25);
+      if (lookahead == 'E') ADVANCE(38);
+      if (lookahead == 'L') ADVANCE(26);
+      if (lookahead == 'N') ADVANCE(30);
+      if (lookahead == 'S') ADVANCE(27);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 30:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'E') ADVANCE(43);
+      if (lookahead == 'O') ADVANCE(41);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 31:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'E') ADVANCE(24);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 32:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'E') ADVANCE(37);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 33:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'E') ADVANCE(46);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 34:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'G') ADVANCE(24);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 35:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'H') ADVANCE(33);
+      if (lookahead == 'K') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 36:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'H') ADVANCE(33);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 37:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'L') ADVANCE(24);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 38:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'M') ADVANCE(40);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 39:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'M') ADVANCE(31);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 40:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'P') ADVANCE(42);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 41:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'T') ADVANCE(24);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 42:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'T') ADVANCE(44);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 43:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'X') ADVANCE(41);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 44:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == 'Y') ADVANCE(24);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 45:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(36);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 46:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(29);
+      if (lookahead == 'C') ADVANCE(35);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 47:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'A') ADVANCE(56);
+      if (lookahead == 'C') ADVANCE(58);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('B' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 48:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'A') ADVANCE(50);
+      if (lookahead == 'C') ADVANCE(58);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('B' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 49:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'A') ADVANCE(61);
+      if (lookahead == 'C') ADVANCE(58);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('B' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 50:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'B') ADVANCE(53);
+      if (lookahead == 'C') ADVANCE(58);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 51:
+      ACCEPT_TOKEN(sym_comment);
+      ADVANCE_MAP(
+        '-', 51,
+        ':', 80,
+        'C', 58,
+        'D', 47,
+        'E', 60,
+        'L', 48,
+        'N', 52,
+        'S', 49,
+      );
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 52:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'E') ADVANCE(65);
+      if (lookahead == 'O') ADVANCE(64);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 53:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'E') ADVANCE(59);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 54:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'E') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 55:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'E') ADVANCE(68);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 56:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'G') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 57:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'H') ADVANCE(55);
+      if (lookahead == 'K') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 58:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'H') ADVANCE(55);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 59:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'L') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 60:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'M') ADVANCE(62);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 61:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'M') ADVANCE(54);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 62:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'P') ADVANCE(63);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 63:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'T') ADVANCE(66);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 64:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'T') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 65:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'X') ADVANCE(64);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 66:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == 'Y') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 67:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(58);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 68:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '-') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(57);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 69:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(71);
+      if (lookahead == 'E') ADVANCE(73);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 70:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(71);
+      if (lookahead == 'H') ADVANCE(69);
+      if (lookahead == 'K') ADVANCE(72);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 71:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(71);
+      if (lookahead == 'H') ADVANCE(69);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 72:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(71);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 73:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(80);
+      if (lookahead == 'C') ADVANCE(70);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 74:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'C') ADVANCE(76);
+      if (lookahead == 'E') ADVANCE(78);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 75:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'C') ADVANCE(76);
+      if (lookahead == 'H') ADVANCE(74);
+      if (lookahead == 'K') ADVANCE(72);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 76:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'C') ADVANCE(76);
+      if (lookahead == 'H') ADVANCE(74);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 77:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'C') ADVANCE(76);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 78:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'C') ADVANCE(75);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(79);
+      END_STATE();
+    case 79:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(14);
+          lookahead != '\r') ADVANCE(79);
       END_STATE();
-    case 15:
+    case 80:
+      ACCEPT_TOKEN(sym_check);
+      END_STATE();
+    case 81:
       ACCEPT_TOKEN(sym_string);
       END_STATE();
-    case 16:
+    case 82:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(19);
+      if (lookahead == '"') ADVANCE(85);
       if (lookahead == '\\') ADVANCE(1);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(16);
+          lookahead != '\r') ADVANCE(82);
       END_STATE();
-    case 17:
+    case 83:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(15);
-      if (lookahead == ':') ADVANCE(18);
-      if (lookahead == '\\') ADVANCE(8);
+      if (lookahead == '"') ADVANCE(81);
+      if (lookahead == ':') ADVANCE(84);
+      if (lookahead == '\\') ADVANCE(16);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(18);
+          lookahead != '\r') ADVANCE(84);
       END_STATE();
-    case 18:
+    case 84:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(15);
-      if (lookahead == '\\') ADVANCE(8);
+      if (lookahead == '"') ADVANCE(81);
+      if (lookahead == '\\') ADVANCE(16);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(18);
+          lookahead != '\r') ADVANCE(84);
       END_STATE();
-    case 19:
+    case 85:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       END_STATE();
-    case 20:
+    case 86:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(24);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'x') ADVANCE(253);
+      if (lookahead == '.') ADVANCE(90);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'x') ADVANCE(319);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(252);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(21);
+          lookahead == 'e') ADVANCE(318);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(87);
       if (lookahead == '$' ||
           lookahead == '-' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
       END_STATE();
-    case 21:
+    case 87:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(24);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == '.') ADVANCE(90);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(252);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(21);
+          lookahead == 'e') ADVANCE(318);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(87);
       if (lookahead == '$' ||
           lookahead == '-' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
       END_STATE();
-    case 22:
+    case 88:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(27);
+      if (lookahead == '.') ADVANCE(93);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(4);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(22);
+          lookahead == 'e') ADVANCE(10);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(88);
       END_STATE();
-    case 23:
+    case 89:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(23);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(89);
       if (lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 24:
+    case 90:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(252);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(24);
+          lookahead == 'e') ADVANCE(318);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
       END_STATE();
-    case 25:
+    case 91:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(25);
+      if (lookahead == ':') ADVANCE(142);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(91);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
       END_STATE();
-    case 26:
+    case 92:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(26);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(92);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(322);
       END_STATE();
-    case 27:
+    case 93:
       ACCEPT_TOKEN(sym_number);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(4);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(27);
+          lookahead == 'e') ADVANCE(10);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(93);
       END_STATE();
-    case 28:
+    case 94:
       ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(28);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
       END_STATE();
-    case 29:
+    case 95:
       ACCEPT_TOKEN(sym_named_type);
       END_STATE();
-    case 30:
+    case 96:
       ACCEPT_TOKEN(sym_named_type);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == '\\') ADVANCE(7);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(15);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(50);
+          lookahead != '\r') ADVANCE(116);
       END_STATE();
-    case 31:
+    case 97:
       ACCEPT_TOKEN(sym_named_type);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -639,362 +1475,352 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(31);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(97);
       END_STATE();
-    case 32:
+    case 98:
       ACCEPT_TOKEN(sym_local);
       END_STATE();
-    case 33:
+    case 99:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == '.') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '.') ADVANCE(117);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 34:
+    case 100:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'a') ADVANCE(44);
+      if (lookahead == 'a') ADVANCE(110);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 35:
+    case 101:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'c') ADVANCE(38);
-      if (lookahead == 's') ADVANCE(45);
-      if (lookahead == 'u') ADVANCE(39);
+      if (lookahead == 'c') ADVANCE(104);
+      if (lookahead == 's') ADVANCE(111);
+      if (lookahead == 'u') ADVANCE(105);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 36:
+    case 102:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'c') ADVANCE(46);
+      if (lookahead == 'c') ADVANCE(112);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 37:
+    case 103:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'i') ADVANCE(41);
+      if (lookahead == 'i') ADVANCE(107);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 38:
+    case 104:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'l') ADVANCE(34);
+      if (lookahead == 'l') ADVANCE(100);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 39:
+    case 105:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'n') ADVANCE(37);
+      if (lookahead == 'n') ADVANCE(103);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 40:
+    case 106:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'n') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(99);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 41:
+    case 107:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'o') ADVANCE(40);
+      if (lookahead == 'o') ADVANCE(106);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 42:
+    case 108:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'r') ADVANCE(47);
+      if (lookahead == 'r') ADVANCE(113);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 43:
+    case 109:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 's') ADVANCE(33);
+      if (lookahead == 's') ADVANCE(99);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 44:
+    case 110:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 's') ADVANCE(43);
+      if (lookahead == 's') ADVANCE(109);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 45:
+    case 111:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 't') ADVANCE(42);
+      if (lookahead == 't') ADVANCE(108);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 46:
+    case 112:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 't') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(99);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 47:
+    case 113:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'u') ADVANCE(36);
+      if (lookahead == 'u') ADVANCE(102);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 48:
+    case 114:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(49);
-      if (lookahead == '\\') ADVANCE(2);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
-      END_STATE();
-    case 49:
-      ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == ':') ADVANCE(51);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(115);
       if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 50:
+    case 115:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(32);
-      if (lookahead == '\\') ADVANCE(7);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == ':') ADVANCE(117);
+      if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(50);
+          lookahead != '\r') ADVANCE(114);
       END_STATE();
-    case 51:
+    case 116:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(29);
-      if (lookahead == ':') ADVANCE(51);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(15);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(116);
+      END_STATE();
+    case 117:
+      ACCEPT_TOKEN(sym_local);
+      if (lookahead == '"') ADVANCE(95);
+      if (lookahead == ':') ADVANCE(117);
       if (lookahead == '\\') ADVANCE(3);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(51);
+          lookahead != '\r') ADVANCE(117);
       END_STATE();
-    case 52:
+    case 118:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '.') ADVANCE(67);
+      if (lookahead == '.') ADVANCE(133);
       if (lookahead == '$' ||
           lookahead == '-' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 53:
+    case 119:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'a') ADVANCE(62);
-      if (lookahead == '$' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(66);
-      END_STATE();
-    case 54:
-      ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'c') ADVANCE(64);
+      if (lookahead == 'a') ADVANCE(128);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 55:
+    case 120:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'i') ADVANCE(59);
+      if (lookahead == 'c') ADVANCE(130);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 56:
+    case 121:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'l') ADVANCE(53);
+      if (lookahead == 'i') ADVANCE(125);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 57:
+    case 122:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'n') ADVANCE(55);
+      if (lookahead == 'l') ADVANCE(119);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 58:
+    case 123:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'n') ADVANCE(52);
+      if (lookahead == 'n') ADVANCE(121);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 59:
+    case 124:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'o') ADVANCE(58);
+      if (lookahead == 'n') ADVANCE(118);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 60:
+    case 125:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'r') ADVANCE(65);
+      if (lookahead == 'o') ADVANCE(124);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 61:
+    case 126:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 's') ADVANCE(52);
+      if (lookahead == 'r') ADVANCE(131);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 62:
+    case 127:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 's') ADVANCE(61);
+      if (lookahead == 's') ADVANCE(118);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 63:
+    case 128:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 't') ADVANCE(60);
+      if (lookahead == 's') ADVANCE(127);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 64:
+    case 129:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 't') ADVANCE(52);
+      if (lookahead == 't') ADVANCE(126);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 65:
+    case 130:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'u') ADVANCE(54);
+      if (lookahead == 't') ADVANCE(118);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 66:
+    case 131:
       ACCEPT_TOKEN(sym_local);
+      if (lookahead == 'u') ADVANCE(120);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 67:
+    case 132:
       ACCEPT_TOKEN(sym_local);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -1002,31 +1828,41 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(31);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 68:
+    case 133:
+      ACCEPT_TOKEN(sym_local);
+      if (lookahead == '$' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(97);
+      END_STATE();
+    case 134:
       ACCEPT_TOKEN(sym_global);
       END_STATE();
-    case 69:
+    case 135:
       ACCEPT_TOKEN(sym_global);
-      if (lookahead == '"') ADVANCE(68);
-      if (lookahead == '\\') ADVANCE(6);
+      if (lookahead == '"') ADVANCE(134);
+      if (lookahead == '\\') ADVANCE(14);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(69);
+          lookahead != '\r') ADVANCE(135);
       END_STATE();
-    case 70:
+    case 136:
       ACCEPT_TOKEN(sym_global);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(136);
       END_STATE();
-    case 71:
+    case 137:
       ACCEPT_TOKEN(sym_global);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -1034,20 +1870,20 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(71);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(137);
       END_STATE();
-    case 72:
+    case 138:
       ACCEPT_TOKEN(sym_metadata);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(72);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(138);
       END_STATE();
-    case 73:
+    case 139:
       ACCEPT_TOKEN(sym_metadata);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(139);
       END_STATE();
-    case 74:
+    case 140:
       ACCEPT_TOKEN(sym_metadata);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -1056,2249 +1892,2252 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '\\' ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(74);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(140);
       END_STATE();
-    case 75:
+    case 141:
       ACCEPT_TOKEN(sym_attribute_group);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(75);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(141);
       END_STATE();
-    case 76:
+    case 142:
       ACCEPT_TOKEN(sym_field);
       END_STATE();
-    case 77:
+    case 143:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(77);
+          lookahead == '-') ADVANCE(322);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
       if (lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 78:
+    case 144:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 79:
+    case 145:
       ACCEPT_TOKEN(sym_label_type);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 80:
+    case 146:
       ACCEPT_TOKEN(sym_type_keyword);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 81:
+    case 147:
       ACCEPT_TOKEN(sym_constant);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 82:
+    case 148:
       ACCEPT_TOKEN(sym_enumerator);
-      if (lookahead == '.') ADVANCE(250);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == '.') ADVANCE(316);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(148);
       END_STATE();
-    case 83:
+    case 149:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'k') ADVANCE(147);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'k') ADVANCE(213);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 84:
+    case 150:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 85:
+    case 151:
       ACCEPT_TOKEN(sym_typed_opcode);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 86:
+    case 152:
       ACCEPT_TOKEN(sym_tail);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 87:
+    case 153:
       ACCEPT_TOKEN(sym__times);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(101);
+          lookahead == '-') ADVANCE(322);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(167);
       if (lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 88:
+    case 154:
       ACCEPT_TOKEN(sym__times);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 89:
+    case 155:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '"') ADVANCE(18);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(200);
+      if (lookahead == '"') ADVANCE(84);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(266);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
-    case 90:
+    case 156:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '.') ADVANCE(250);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == '.') ADVANCE(316);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(148);
       END_STATE();
-    case 91:
+    case 157:
       ACCEPT_TOKEN(sym_word);
       ADVANCE_MAP(
-        '0', 244,
-        ':', 76,
-        'a', 180,
-        'l', 207,
-        'p', 248,
-        'r', 201,
-        '$', 256,
-        '-', 256,
+        '0', 310,
+        ':', 142,
+        'a', 246,
+        'l', 273,
+        'p', 314,
+        'r', 267,
+        '$', 322,
+        '-', 322,
       );
       if (lookahead == '.' ||
           ('1' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 92:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '0') ADVANCE(244);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(134);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('1' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 93:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '0') ADVANCE(244);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('1' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 94:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'F') ADVANCE(182);
-      if (lookahead == 'S') ADVANCE(98);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 95:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'F') ADVANCE(182);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 96:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'I') ADVANCE(94);
-      if (lookahead == 'W') ADVANCE(100);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 97:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'K') ADVANCE(100);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 98:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'P') ADVANCE(95);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 99:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'S') ADVANCE(97);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 100:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == '_') ADVANCE(90);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 101:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == '_') ADVANCE(109);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(101);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 102:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == '_') ADVANCE(158);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 103:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(124);
-      if (lookahead == 'o') ADVANCE(105);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 104:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(168);
-      if (lookahead == 'o') ADVANCE(83);
-      if (lookahead == 'r') ADVANCE(241);
-      if (lookahead == 'y') ADVANCE(212);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 105:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(133);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 106:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(214);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 107:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(78);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 108:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(85);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 109:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(189);
-      if (lookahead == 'f') ADVANCE(210);
-      if (lookahead == 'm') ADVANCE(189);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 110:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(159);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 111:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(176);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 112:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(135);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 113:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(221);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 114:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(220);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 115:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(227);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 116:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(169);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 117:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(196);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 118:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(175);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 119:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(185);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 120:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(187);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 121:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'a') ADVANCE(237);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 122:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'b') ADVANCE(242);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 123:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'b') ADVANCE(184);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 124:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'b') ADVANCE(151);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 125:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'b') ADVANCE(118);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 126:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'c') ADVANCE(84);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 127:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'c') ADVANCE(102);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 128:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'c') ADVANCE(108);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 129:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'c') ADVANCE(120);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 130:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'c') ADVANCE(183);
-      if (lookahead == 'f') ADVANCE(163);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 131:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'd') ADVANCE(84);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 132:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'd') ADVANCE(78);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 133:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'd') ADVANCE(85);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 134:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'd') ADVANCE(146);
-      if (lookahead == 'w') ADVANCE(167);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 135:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'd') ADVANCE(121);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 136:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(130);
-      if (lookahead == 'o') ADVANCE(240);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 137:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(84);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 138:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(78);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 139:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(81);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 140:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(80);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 141:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(88);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 142:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(228);
-      if (lookahead == 'l') ADVANCE(205);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 143:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(218);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 144:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(190);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 145:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(232);
-      if (lookahead == 'u') ADVANCE(223);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 146:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(156);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 147:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(191);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 148:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(221);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 149:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(226);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 150:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(217);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 151:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(179);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 152:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(199);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 153:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'e') ADVANCE(186);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 154:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'f') ADVANCE(174);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(77);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 155:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'f') ADVANCE(78);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 156:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'f') ADVANCE(81);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      END_STATE();
-    case 157:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'f') ADVANCE(239);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(77);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 158:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'f') ADVANCE(210);
+      if (lookahead == '0') ADVANCE(310);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(200);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
+          ('1' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 159:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'g') ADVANCE(90);
+      if (lookahead == '0') ADVANCE(310);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
+          ('1' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 160:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'g') ADVANCE(149);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'F') ADVANCE(248);
+      if (lookahead == 'S') ADVANCE(164);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 161:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(246);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'F') ADVANCE(248);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 162:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(132);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'I') ADVANCE(160);
+      if (lookahead == 'W') ADVANCE(166);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 163:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(198);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'K') ADVANCE(166);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 164:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(224);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'P') ADVANCE(161);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 165:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(113);
-      if (lookahead == 'l') ADVANCE(206);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'S') ADVANCE(163);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 166:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(122);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '_') ADVANCE(156);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 167:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(195);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '_') ADVANCE(175);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(167);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 168:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(178);
-      if (lookahead == 'r') ADVANCE(160);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '_') ADVANCE(224);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 169:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(178);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(190);
+      if (lookahead == 'o') ADVANCE(171);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 170:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(197);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(234);
+      if (lookahead == 'o') ADVANCE(149);
+      if (lookahead == 'r') ADVANCE(307);
+      if (lookahead == 'y') ADVANCE(278);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 171:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(234);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(199);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 172:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'i') ADVANCE(119);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(280);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 173:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(165);
-      if (lookahead == 's') ADVANCE(188);
-      if (lookahead == 't') ADVANCE(229);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(144);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 174:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(207);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(151);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 175:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(84);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(255);
+      if (lookahead == 'f') ADVANCE(276);
+      if (lookahead == 'm') ADVANCE(255);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 176:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(155);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(225);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 177:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(81);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(242);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 178:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(86);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(201);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 179:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(79);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(287);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 180:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(222);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(286);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 181:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(177);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(293);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 182:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(110);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(235);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 183:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(114);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(262);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 184:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(138);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(241);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 185:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(161);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(251);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 186:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(144);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(253);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 187:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'l') ADVANCE(141);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'a') ADVANCE(303);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 188:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'm') ADVANCE(84);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'b') ADVANCE(308);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 189:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'm') ADVANCE(245);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'b') ADVANCE(250);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 190:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'm') ADVANCE(152);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'b') ADVANCE(217);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(78);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'b') ADVANCE(184);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 192:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(81);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'c') ADVANCE(150);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 193:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(139);
-      if (lookahead == 't') ADVANCE(116);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'c') ADVANCE(168);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 194:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(126);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'c') ADVANCE(174);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 195:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(131);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'c') ADVANCE(186);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 196:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(226);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'c') ADVANCE(249);
+      if (lookahead == 'f') ADVANCE(229);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 197:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(171);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'd') ADVANCE(150);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 198:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(137);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'd') ADVANCE(144);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 199:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(230);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'd') ADVANCE(151);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 200:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'n') ADVANCE(225);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'd') ADVANCE(212);
+      if (lookahead == 'w') ADVANCE(233);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 201:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(188);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'd') ADVANCE(187);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 202:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(193);
-      if (lookahead == 'u') ADVANCE(181);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(196);
+      if (lookahead == 'o') ADVANCE(306);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 203:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(164);
-      if (lookahead == 'p') ADVANCE(127);
-      if (lookahead == 't') ADVANCE(215);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(150);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 204:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(162);
-      if (lookahead == 's') ADVANCE(129);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(144);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 205:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(125);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(147);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 206:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(128);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(146);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 207:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(115);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(154);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 208:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(192);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(294);
+      if (lookahead == 'l') ADVANCE(271);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 209:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'o') ADVANCE(170);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(284);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 210:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'p') ADVANCE(248);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(256);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 211:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'p') ADVANCE(106);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(298);
+      if (lookahead == 'u') ADVANCE(289);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 212:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'p') ADVANCE(140);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(222);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 213:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'p') ADVANCE(231);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(257);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 214:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'q') ADVANCE(243);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(287);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 215:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'r') ADVANCE(78);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(292);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 216:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'r') ADVANCE(85);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(283);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 217:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'r') ADVANCE(81);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(245);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 218:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'r') ADVANCE(209);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(265);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 219:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'r') ADVANCE(166);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'e') ADVANCE(252);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 220:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'r') ADVANCE(137);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'f') ADVANCE(240);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 221:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 's') ADVANCE(84);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'f') ADVANCE(144);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 222:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 's') ADVANCE(139);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'f') ADVANCE(147);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 223:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 's') ADVANCE(238);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'f') ADVANCE(305);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 224:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 's') ADVANCE(208);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'f') ADVANCE(276);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 225:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 's') ADVANCE(235);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'g') ADVANCE(156);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 226:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(84);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'g') ADVANCE(215);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 227:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(78);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(312);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 228:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(153);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(198);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 229:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(219);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(264);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 230:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(213);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(290);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 231:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(216);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(179);
+      if (lookahead == 'l') ADVANCE(272);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 232:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(112);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(188);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 233:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(116);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(261);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 234:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(172);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(244);
+      if (lookahead == 'r') ADVANCE(226);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 235:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(117);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(244);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 236:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(148);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(263);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 237:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(107);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(300);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 238:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 't') ADVANCE(233);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'i') ADVANCE(185);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 239:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'u') ADVANCE(194);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(231);
+      if (lookahead == 's') ADVANCE(254);
+      if (lookahead == 't') ADVANCE(295);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 240:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'u') ADVANCE(123);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(273);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 241:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'u') ADVANCE(139);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(150);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 242:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'u') ADVANCE(236);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(221);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 243:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'u') ADVANCE(138);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(147);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 244:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'x') ADVANCE(247);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(152);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 245:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'x') ADVANCE(78);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(145);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 246:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'z') ADVANCE(150);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(288);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 247:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(243);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (lookahead == 'H' ||
-          ('K' <= lookahead && lookahead <= 'M') ||
-          lookahead == 'R') ADVANCE(249);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(23);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
-          ('G' <= lookahead && lookahead <= 'Z') ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 248:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(176);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(77);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 249:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(180);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(23);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
-          ('G' <= lookahead && lookahead <= 'Z') ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 250:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(204);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(256);
+          lookahead == '-') ADVANCE(322);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 251:
-      ACCEPT_TOKEN(sym__bare);
-      if (lookahead == '"') ADVANCE(69);
-      if (lookahead == ':') ADVANCE(76);
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(227);
       if (lookahead == '$' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 252:
-      ACCEPT_TOKEN(sym__bare);
-      if (lookahead == '+') ADVANCE(5);
-      if (lookahead == '-') ADVANCE(254);
-      if (lookahead == ':') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(25);
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(210);
       if (lookahead == '$' ||
-          lookahead == '.' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 253:
-      ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(76);
-      if (lookahead == 'H' ||
-          ('K' <= lookahead && lookahead <= 'M') ||
-          lookahead == 'R') ADVANCE(255);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(26);
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'l') ADVANCE(207);
       if (lookahead == '$' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('G' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
       END_STATE();
     case 254:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'm') ADVANCE(150);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 255:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'm') ADVANCE(311);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 256:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'm') ADVANCE(218);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 257:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(144);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 258:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(147);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 259:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(205);
+      if (lookahead == 't') ADVANCE(182);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 260:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(192);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 261:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(197);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 262:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(292);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 263:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(237);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 264:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(203);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 265:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(296);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 266:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'n') ADVANCE(291);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 267:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(254);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 268:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(259);
+      if (lookahead == 'u') ADVANCE(247);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 269:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(230);
+      if (lookahead == 'p') ADVANCE(193);
+      if (lookahead == 't') ADVANCE(281);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 270:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(228);
+      if (lookahead == 's') ADVANCE(195);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 271:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(191);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 272:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(194);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 273:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(181);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 274:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(258);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 275:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(236);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 276:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'p') ADVANCE(314);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 277:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'p') ADVANCE(172);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 278:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'p') ADVANCE(206);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 279:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'p') ADVANCE(297);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 280:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'q') ADVANCE(309);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 281:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'r') ADVANCE(144);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 282:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'r') ADVANCE(151);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 283:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'r') ADVANCE(147);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 284:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'r') ADVANCE(275);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 285:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'r') ADVANCE(232);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 286:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'r') ADVANCE(203);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 287:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 's') ADVANCE(150);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 288:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 's') ADVANCE(205);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 289:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 's') ADVANCE(304);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 290:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 's') ADVANCE(274);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 291:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 's') ADVANCE(301);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 292:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(150);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 293:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(144);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 294:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(219);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 295:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(285);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 296:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(279);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 297:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(282);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 298:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(178);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 299:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(182);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 300:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(238);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 301:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(183);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 302:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(214);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 303:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(173);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 304:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 't') ADVANCE(299);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 305:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'u') ADVANCE(260);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 306:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'u') ADVANCE(189);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 307:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'u') ADVANCE(205);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 308:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'u') ADVANCE(302);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 309:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'u') ADVANCE(204);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 310:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'x') ADVANCE(313);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 311:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'x') ADVANCE(144);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 312:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'z') ADVANCE(216);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(316);
+      END_STATE();
+    case 313:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == 'H' ||
+          ('K' <= lookahead && lookahead <= 'M') ||
+          lookahead == 'R') ADVANCE(315);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(89);
+      if (lookahead == '.' ||
+          ('G' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 314:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
+      if (lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 315:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(89);
+      if (lookahead == '.' ||
+          ('G' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 316:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+      END_STATE();
+    case 317:
       ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(25);
+      if (lookahead == '"') ADVANCE(135);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(136);
       END_STATE();
-    case 255:
+    case 318:
       ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == '+') ADVANCE(12);
+      if (lookahead == '-') ADVANCE(320);
+      if (lookahead == ':') ADVANCE(142);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(91);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+      END_STATE();
+    case 319:
+      ACCEPT_TOKEN(sym__bare);
+      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == 'H' ||
+          ('K' <= lookahead && lookahead <= 'M') ||
+          lookahead == 'R') ADVANCE(321);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(26);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(92);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(322);
       END_STATE();
-    case 256:
+    case 320:
       ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(76);
+      if (lookahead == ':') ADVANCE(142);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(91);
+      if (lookahead == '$' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+      END_STATE();
+    case 321:
+      ACCEPT_TOKEN(sym__bare);
+      if (lookahead == ':') ADVANCE(142);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(92);
+      if (lookahead == '$' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('G' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+      END_STATE();
+    case 322:
+      ACCEPT_TOKEN(sym__bare);
+      if (lookahead == ':') ADVANCE(142);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(256);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
       END_STATE();
-    case 257:
+    case 323:
       ACCEPT_TOKEN(sym__equals);
       END_STATE();
-    case 258:
+    case 324:
       ACCEPT_TOKEN(sym__bracket);
+      if (lookahead == '[') ADVANCE(13);
       END_STATE();
-    case 259:
+    case 325:
       ACCEPT_TOKEN(sym__brace);
+      if (lookahead == '{') ADVANCE(11);
       END_STATE();
-    case 260:
+    case 326:
       ACCEPT_TOKEN(sym__other);
       END_STATE();
-    case 261:
+    case 327:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '"') ADVANCE(69);
+      if (lookahead == '"') ADVANCE(135);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(71);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(137);
       END_STATE();
-    case 262:
+    case 328:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '"') ADVANCE(35);
-      if (lookahead == 'c') ADVANCE(56);
-      if (lookahead == 's') ADVANCE(63);
-      if (lookahead == 'u') ADVANCE(57);
+      if (lookahead == '"') ADVANCE(101);
+      if (lookahead == '[') ADVANCE(4);
+      if (lookahead == 'c') ADVANCE(122);
+      if (lookahead == 's') ADVANCE(129);
+      if (lookahead == 'u') ADVANCE(123);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(66);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
       END_STATE();
-    case 263:
+    case 329:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '*') ADVANCE(13);
+      if (lookahead == '*') ADVANCE(23);
       END_STATE();
-    case 264:
+    case 330:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(75);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(141);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(139);
       END_STATE();
-    case 265:
+    case 331:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(72);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(138);
       END_STATE();
-    case 266:
+    case 332:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(22);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(88);
       END_STATE();
     default:
       return false;
@@ -3347,29 +4186,30 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [ts_builtin_sym_end] = ACTIONS(1),
     [sym__newline] = ACTIONS(1),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
-    [sym_label_type] = ACTIONS(5),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
+    [sym_label_type] = ACTIONS(3),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
     [sym__bracket] = ACTIONS(3),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(1)] = {
     [sym_source] = STATE(24),
@@ -3379,29 +4219,30 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [ts_builtin_sym_end] = ACTIONS(7),
     [sym__newline] = ACTIONS(9),
     [sym_comment] = ACTIONS(11),
-    [sym_string] = ACTIONS(13),
-    [sym_number] = ACTIONS(13),
-    [sym_named_type] = ACTIONS(13),
-    [sym_local] = ACTIONS(15),
-    [sym_global] = ACTIONS(13),
-    [sym_metadata] = ACTIONS(11),
-    [sym_attribute_group] = ACTIONS(11),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(11),
+    [sym_number] = ACTIONS(11),
+    [sym_named_type] = ACTIONS(11),
+    [sym_local] = ACTIONS(13),
+    [sym_global] = ACTIONS(11),
+    [sym_metadata] = ACTIONS(15),
+    [sym_attribute_group] = ACTIONS(15),
     [sym_field] = ACTIONS(17),
-    [sym_type] = ACTIONS(13),
-    [sym_label_type] = ACTIONS(13),
-    [sym_type_keyword] = ACTIONS(13),
-    [sym_constant] = ACTIONS(13),
-    [sym_enumerator] = ACTIONS(13),
-    [sym_keyword] = ACTIONS(13),
+    [sym_type] = ACTIONS(11),
+    [sym_label_type] = ACTIONS(11),
+    [sym_type_keyword] = ACTIONS(11),
+    [sym_constant] = ACTIONS(11),
+    [sym_enumerator] = ACTIONS(11),
+    [sym_keyword] = ACTIONS(11),
     [sym_typed_opcode] = ACTIONS(19),
     [sym_tail] = ACTIONS(21),
-    [sym__times] = ACTIONS(13),
+    [sym__times] = ACTIONS(11),
     [sym_word] = ACTIONS(23),
-    [sym__bare] = ACTIONS(13),
-    [sym__equals] = ACTIONS(11),
+    [sym__bare] = ACTIONS(11),
+    [sym__equals] = ACTIONS(15),
     [sym__bracket] = ACTIONS(11),
     [sym__brace] = ACTIONS(11),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(2)] = {
     [sym__line] = STATE(3),
@@ -3410,29 +4251,30 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [ts_builtin_sym_end] = ACTIONS(25),
     [sym__newline] = ACTIONS(27),
     [sym_comment] = ACTIONS(11),
-    [sym_string] = ACTIONS(13),
-    [sym_number] = ACTIONS(13),
-    [sym_named_type] = ACTIONS(13),
-    [sym_local] = ACTIONS(15),
-    [sym_global] = ACTIONS(13),
-    [sym_metadata] = ACTIONS(11),
-    [sym_attribute_group] = ACTIONS(11),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(11),
+    [sym_number] = ACTIONS(11),
+    [sym_named_type] = ACTIONS(11),
+    [sym_local] = ACTIONS(13),
+    [sym_global] = ACTIONS(11),
+    [sym_metadata] = ACTIONS(15),
+    [sym_attribute_group] = ACTIONS(15),
     [sym_field] = ACTIONS(17),
-    [sym_type] = ACTIONS(13),
-    [sym_label_type] = ACTIONS(13),
-    [sym_type_keyword] = ACTIONS(13),
-    [sym_constant] = ACTIONS(13),
-    [sym_enumerator] = ACTIONS(13),
-    [sym_keyword] = ACTIONS(13),
+    [sym_type] = ACTIONS(11),
+    [sym_label_type] = ACTIONS(11),
+    [sym_type_keyword] = ACTIONS(11),
+    [sym_constant] = ACTIONS(11),
+    [sym_enumerator] = ACTIONS(11),
+    [sym_keyword] = ACTIONS(11),
     [sym_typed_opcode] = ACTIONS(19),
     [sym_tail] = ACTIONS(21),
-    [sym__times] = ACTIONS(13),
+    [sym__times] = ACTIONS(11),
     [sym_word] = ACTIONS(23),
-    [sym__bare] = ACTIONS(13),
-    [sym__equals] = ACTIONS(11),
+    [sym__bare] = ACTIONS(11),
+    [sym__equals] = ACTIONS(15),
     [sym__bracket] = ACTIONS(11),
     [sym__brace] = ACTIONS(11),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(3)] = {
     [sym__line] = STATE(3),
@@ -3441,207 +4283,215 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [ts_builtin_sym_end] = ACTIONS(29),
     [sym__newline] = ACTIONS(31),
     [sym_comment] = ACTIONS(34),
-    [sym_string] = ACTIONS(37),
-    [sym_number] = ACTIONS(37),
-    [sym_named_type] = ACTIONS(37),
-    [sym_local] = ACTIONS(40),
-    [sym_global] = ACTIONS(37),
-    [sym_metadata] = ACTIONS(34),
-    [sym_attribute_group] = ACTIONS(34),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(34),
+    [sym_number] = ACTIONS(34),
+    [sym_named_type] = ACTIONS(34),
+    [sym_local] = ACTIONS(37),
+    [sym_global] = ACTIONS(34),
+    [sym_metadata] = ACTIONS(40),
+    [sym_attribute_group] = ACTIONS(40),
     [sym_field] = ACTIONS(43),
-    [sym_type] = ACTIONS(37),
-    [sym_label_type] = ACTIONS(37),
-    [sym_type_keyword] = ACTIONS(37),
-    [sym_constant] = ACTIONS(37),
-    [sym_enumerator] = ACTIONS(37),
-    [sym_keyword] = ACTIONS(37),
+    [sym_type] = ACTIONS(34),
+    [sym_label_type] = ACTIONS(34),
+    [sym_type_keyword] = ACTIONS(34),
+    [sym_constant] = ACTIONS(34),
+    [sym_enumerator] = ACTIONS(34),
+    [sym_keyword] = ACTIONS(34),
     [sym_typed_opcode] = ACTIONS(46),
     [sym_tail] = ACTIONS(49),
-    [sym__times] = ACTIONS(37),
+    [sym__times] = ACTIONS(34),
     [sym_word] = ACTIONS(52),
-    [sym__bare] = ACTIONS(37),
-    [sym__equals] = ACTIONS(34),
+    [sym__bare] = ACTIONS(34),
+    [sym__equals] = ACTIONS(40),
     [sym__bracket] = ACTIONS(34),
     [sym__brace] = ACTIONS(34),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(4)] = {
     [sym__in_rest] = STATE(4),
     [aux_sym__line_repeat1] = STATE(4),
     [sym__newline] = ACTIONS(55),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(57),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
     [sym__bracket] = ACTIONS(60),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(5)] = {
     [sym__in_rest] = STATE(4),
     [aux_sym__line_repeat1] = STATE(4),
     [sym__newline] = ACTIONS(63),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(65),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
     [sym__bracket] = ACTIONS(67),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(6)] = {
     [sym__in_rest] = STATE(5),
     [aux_sym__line_repeat1] = STATE(5),
     [sym__newline] = ACTIONS(69),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(65),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
     [sym__bracket] = ACTIONS(67),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(7)] = {
     [sym__in_rest] = STATE(8),
     [aux_sym__line_repeat1] = STATE(8),
     [sym__newline] = ACTIONS(71),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(65),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
     [sym__bracket] = ACTIONS(67),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(8)] = {
     [sym__in_rest] = STATE(4),
     [aux_sym__line_repeat1] = STATE(4),
     [sym__newline] = ACTIONS(73),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(65),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
     [sym__bracket] = ACTIONS(67),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(9)] = {
     [sym__in_target] = STATE(30),
     [sym__newline] = ACTIONS(75),
     [sym_comment] = ACTIONS(77),
-    [sym_string] = ACTIONS(79),
-    [sym_number] = ACTIONS(79),
+    [sym_check] = ACTIONS(79),
+    [sym_string] = ACTIONS(77),
+    [sym_number] = ACTIONS(77),
     [sym_named_type] = ACTIONS(81),
     [sym_local] = ACTIONS(81),
-    [sym_global] = ACTIONS(79),
-    [sym_metadata] = ACTIONS(77),
-    [sym_attribute_group] = ACTIONS(77),
-    [sym_field] = ACTIONS(79),
-    [sym_type] = ACTIONS(79),
-    [sym_label_type] = ACTIONS(79),
-    [sym_type_keyword] = ACTIONS(79),
-    [sym_constant] = ACTIONS(79),
-    [sym_enumerator] = ACTIONS(79),
-    [sym_keyword] = ACTIONS(79),
-    [sym_typed_opcode] = ACTIONS(79),
-    [sym_tail] = ACTIONS(79),
-    [sym__times] = ACTIONS(79),
-    [sym_word] = ACTIONS(79),
-    [sym__bare] = ACTIONS(79),
-    [sym__equals] = ACTIONS(77),
+    [sym_global] = ACTIONS(77),
+    [sym_metadata] = ACTIONS(79),
+    [sym_attribute_group] = ACTIONS(79),
+    [sym_field] = ACTIONS(77),
+    [sym_type] = ACTIONS(77),
+    [sym_label_type] = ACTIONS(77),
+    [sym_type_keyword] = ACTIONS(77),
+    [sym_constant] = ACTIONS(77),
+    [sym_enumerator] = ACTIONS(77),
+    [sym_keyword] = ACTIONS(77),
+    [sym_typed_opcode] = ACTIONS(77),
+    [sym_tail] = ACTIONS(77),
+    [sym__times] = ACTIONS(77),
+    [sym_word] = ACTIONS(77),
+    [sym__bare] = ACTIONS(77),
+    [sym__equals] = ACTIONS(79),
     [sym__bracket] = ACTIONS(77),
     [sym__brace] = ACTIONS(77),
-    [sym__other] = ACTIONS(79),
+    [sym__other] = ACTIONS(77),
   },
   [STATE(10)] = {
     [ts_builtin_sym_end] = ACTIONS(83),
     [sym__newline] = ACTIONS(83),
-    [sym_comment] = ACTIONS(83),
+    [sym_comment] = ACTIONS(85),
+    [sym_check] = ACTIONS(5),
     [sym_string] = ACTIONS(85),
     [sym_number] = ACTIONS(85),
     [sym_named_type] = ACTIONS(85),
@@ -3662,182 +4512,189 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_word] = ACTIONS(85),
     [sym__bare] = ACTIONS(85),
     [sym__equals] = ACTIONS(83),
-    [sym__bracket] = ACTIONS(83),
-    [sym__brace] = ACTIONS(83),
-    [sym__other] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(85),
+    [sym__brace] = ACTIONS(85),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(11)] = {
     [sym__in_result] = STATE(23),
     [sym__newline] = ACTIONS(87),
     [sym_comment] = ACTIONS(89),
-    [sym_string] = ACTIONS(91),
-    [sym_number] = ACTIONS(91),
-    [sym_named_type] = ACTIONS(91),
-    [sym_local] = ACTIONS(91),
-    [sym_global] = ACTIONS(91),
-    [sym_metadata] = ACTIONS(89),
-    [sym_attribute_group] = ACTIONS(89),
-    [sym_field] = ACTIONS(91),
-    [sym_type] = ACTIONS(91),
-    [sym_label_type] = ACTIONS(91),
-    [sym_type_keyword] = ACTIONS(91),
-    [sym_constant] = ACTIONS(91),
-    [sym_enumerator] = ACTIONS(91),
-    [sym_keyword] = ACTIONS(91),
-    [sym_typed_opcode] = ACTIONS(91),
-    [sym_tail] = ACTIONS(91),
-    [sym__times] = ACTIONS(91),
-    [sym_word] = ACTIONS(91),
-    [sym__bare] = ACTIONS(91),
+    [sym_check] = ACTIONS(91),
+    [sym_string] = ACTIONS(89),
+    [sym_number] = ACTIONS(89),
+    [sym_named_type] = ACTIONS(89),
+    [sym_local] = ACTIONS(89),
+    [sym_global] = ACTIONS(89),
+    [sym_metadata] = ACTIONS(91),
+    [sym_attribute_group] = ACTIONS(91),
+    [sym_field] = ACTIONS(89),
+    [sym_type] = ACTIONS(89),
+    [sym_label_type] = ACTIONS(89),
+    [sym_type_keyword] = ACTIONS(89),
+    [sym_constant] = ACTIONS(89),
+    [sym_enumerator] = ACTIONS(89),
+    [sym_keyword] = ACTIONS(89),
+    [sym_typed_opcode] = ACTIONS(89),
+    [sym_tail] = ACTIONS(89),
+    [sym__times] = ACTIONS(89),
+    [sym_word] = ACTIONS(89),
+    [sym__bare] = ACTIONS(89),
     [sym__equals] = ACTIONS(93),
     [sym__bracket] = ACTIONS(89),
     [sym__brace] = ACTIONS(89),
-    [sym__other] = ACTIONS(91),
+    [sym__other] = ACTIONS(89),
   },
   [STATE(12)] = {
     [sym__in_definition] = STATE(28),
     [sym__newline] = ACTIONS(95),
     [sym_comment] = ACTIONS(97),
-    [sym_string] = ACTIONS(99),
-    [sym_number] = ACTIONS(99),
-    [sym_named_type] = ACTIONS(99),
-    [sym_local] = ACTIONS(99),
-    [sym_global] = ACTIONS(99),
-    [sym_metadata] = ACTIONS(97),
-    [sym_attribute_group] = ACTIONS(97),
-    [sym_field] = ACTIONS(99),
-    [sym_type] = ACTIONS(99),
-    [sym_label_type] = ACTIONS(99),
+    [sym_check] = ACTIONS(99),
+    [sym_string] = ACTIONS(97),
+    [sym_number] = ACTIONS(97),
+    [sym_named_type] = ACTIONS(97),
+    [sym_local] = ACTIONS(97),
+    [sym_global] = ACTIONS(97),
+    [sym_metadata] = ACTIONS(99),
+    [sym_attribute_group] = ACTIONS(99),
+    [sym_field] = ACTIONS(97),
+    [sym_type] = ACTIONS(97),
+    [sym_label_type] = ACTIONS(97),
     [sym_type_keyword] = ACTIONS(101),
-    [sym_constant] = ACTIONS(99),
-    [sym_enumerator] = ACTIONS(99),
-    [sym_keyword] = ACTIONS(99),
+    [sym_constant] = ACTIONS(97),
+    [sym_enumerator] = ACTIONS(97),
+    [sym_keyword] = ACTIONS(97),
     [sym_typed_opcode] = ACTIONS(103),
     [sym_tail] = ACTIONS(105),
-    [sym__times] = ACTIONS(99),
+    [sym__times] = ACTIONS(97),
     [sym_word] = ACTIONS(107),
-    [sym__bare] = ACTIONS(99),
-    [sym__equals] = ACTIONS(97),
+    [sym__bare] = ACTIONS(97),
+    [sym__equals] = ACTIONS(99),
     [sym__bracket] = ACTIONS(97),
     [sym__brace] = ACTIONS(97),
-    [sym__other] = ACTIONS(99),
+    [sym__other] = ACTIONS(97),
   },
   [STATE(13)] = {
     [sym__in_operation] = STATE(23),
     [sym__newline] = ACTIONS(87),
     [sym_comment] = ACTIONS(89),
-    [sym_string] = ACTIONS(91),
-    [sym_number] = ACTIONS(91),
-    [sym_named_type] = ACTIONS(91),
-    [sym_local] = ACTIONS(91),
-    [sym_global] = ACTIONS(91),
-    [sym_metadata] = ACTIONS(89),
-    [sym_attribute_group] = ACTIONS(89),
-    [sym_field] = ACTIONS(91),
-    [sym_type] = ACTIONS(91),
-    [sym_label_type] = ACTIONS(91),
-    [sym_type_keyword] = ACTIONS(91),
-    [sym_constant] = ACTIONS(91),
-    [sym_enumerator] = ACTIONS(91),
-    [sym_keyword] = ACTIONS(91),
-    [sym_typed_opcode] = ACTIONS(91),
-    [sym_tail] = ACTIONS(91),
-    [sym__times] = ACTIONS(91),
+    [sym_check] = ACTIONS(91),
+    [sym_string] = ACTIONS(89),
+    [sym_number] = ACTIONS(89),
+    [sym_named_type] = ACTIONS(89),
+    [sym_local] = ACTIONS(89),
+    [sym_global] = ACTIONS(89),
+    [sym_metadata] = ACTIONS(91),
+    [sym_attribute_group] = ACTIONS(91),
+    [sym_field] = ACTIONS(89),
+    [sym_type] = ACTIONS(89),
+    [sym_label_type] = ACTIONS(89),
+    [sym_type_keyword] = ACTIONS(89),
+    [sym_constant] = ACTIONS(89),
+    [sym_enumerator] = ACTIONS(89),
+    [sym_keyword] = ACTIONS(89),
+    [sym_typed_opcode] = ACTIONS(89),
+    [sym_tail] = ACTIONS(89),
+    [sym__times] = ACTIONS(89),
     [sym_word] = ACTIONS(109),
-    [sym__bare] = ACTIONS(91),
-    [sym__equals] = ACTIONS(89),
+    [sym__bare] = ACTIONS(89),
+    [sym__equals] = ACTIONS(91),
     [sym__bracket] = ACTIONS(89),
     [sym__brace] = ACTIONS(89),
-    [sym__other] = ACTIONS(91),
+    [sym__other] = ACTIONS(89),
   },
   [STATE(14)] = {
     [sym__in_incoming_value] = STATE(30),
     [sym__newline] = ACTIONS(75),
     [sym_comment] = ACTIONS(77),
-    [sym_string] = ACTIONS(79),
+    [sym_check] = ACTIONS(79),
+    [sym_string] = ACTIONS(77),
     [sym_number] = ACTIONS(111),
-    [sym_named_type] = ACTIONS(79),
+    [sym_named_type] = ACTIONS(77),
     [sym_local] = ACTIONS(111),
     [sym_global] = ACTIONS(111),
-    [sym_metadata] = ACTIONS(77),
-    [sym_attribute_group] = ACTIONS(77),
-    [sym_field] = ACTIONS(79),
-    [sym_type] = ACTIONS(79),
-    [sym_label_type] = ACTIONS(79),
-    [sym_type_keyword] = ACTIONS(79),
+    [sym_metadata] = ACTIONS(79),
+    [sym_attribute_group] = ACTIONS(79),
+    [sym_field] = ACTIONS(77),
+    [sym_type] = ACTIONS(77),
+    [sym_label_type] = ACTIONS(77),
+    [sym_type_keyword] = ACTIONS(77),
     [sym_constant] = ACTIONS(111),
-    [sym_enumerator] = ACTIONS(79),
-    [sym_keyword] = ACTIONS(79),
-    [sym_typed_opcode] = ACTIONS(79),
-    [sym_tail] = ACTIONS(79),
-    [sym__times] = ACTIONS(79),
-    [sym_word] = ACTIONS(79),
-    [sym__bare] = ACTIONS(79),
-    [sym__equals] = ACTIONS(77),
+    [sym_enumerator] = ACTIONS(77),
+    [sym_keyword] = ACTIONS(77),
+    [sym_typed_opcode] = ACTIONS(77),
+    [sym_tail] = ACTIONS(77),
+    [sym__times] = ACTIONS(77),
+    [sym_word] = ACTIONS(77),
+    [sym__bare] = ACTIONS(77),
+    [sym__equals] = ACTIONS(79),
     [sym__bracket] = ACTIONS(77),
     [sym__brace] = ACTIONS(77),
-    [sym__other] = ACTIONS(79),
+    [sym__other] = ACTIONS(77),
   },
   [STATE(15)] = {
     [sym__in_operand_type] = STATE(32),
     [sym__newline] = ACTIONS(113),
     [sym_comment] = ACTIONS(115),
-    [sym_string] = ACTIONS(117),
-    [sym_number] = ACTIONS(117),
-    [sym_named_type] = ACTIONS(117),
+    [sym_check] = ACTIONS(117),
+    [sym_string] = ACTIONS(115),
+    [sym_number] = ACTIONS(115),
+    [sym_named_type] = ACTIONS(115),
     [sym_local] = ACTIONS(119),
-    [sym_global] = ACTIONS(117),
-    [sym_metadata] = ACTIONS(115),
-    [sym_attribute_group] = ACTIONS(115),
-    [sym_field] = ACTIONS(117),
-    [sym_type] = ACTIONS(117),
-    [sym_label_type] = ACTIONS(117),
-    [sym_type_keyword] = ACTIONS(117),
-    [sym_constant] = ACTIONS(117),
-    [sym_enumerator] = ACTIONS(117),
-    [sym_keyword] = ACTIONS(117),
-    [sym_typed_opcode] = ACTIONS(117),
-    [sym_tail] = ACTIONS(117),
-    [sym__times] = ACTIONS(117),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(117),
-    [sym__equals] = ACTIONS(115),
+    [sym_global] = ACTIONS(115),
+    [sym_metadata] = ACTIONS(117),
+    [sym_attribute_group] = ACTIONS(117),
+    [sym_field] = ACTIONS(115),
+    [sym_type] = ACTIONS(115),
+    [sym_label_type] = ACTIONS(115),
+    [sym_type_keyword] = ACTIONS(115),
+    [sym_constant] = ACTIONS(115),
+    [sym_enumerator] = ACTIONS(115),
+    [sym_keyword] = ACTIONS(115),
+    [sym_typed_opcode] = ACTIONS(115),
+    [sym_tail] = ACTIONS(115),
+    [sym__times] = ACTIONS(115),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(115),
+    [sym__equals] = ACTIONS(117),
     [sym__bracket] = ACTIONS(115),
     [sym__brace] = ACTIONS(115),
-    [sym__other] = ACTIONS(117),
+    [sym__other] = ACTIONS(115),
   },
   [STATE(16)] = {
     [sym__in_target] = STATE(33),
     [sym__newline] = ACTIONS(121),
     [sym_comment] = ACTIONS(123),
-    [sym_string] = ACTIONS(125),
-    [sym_number] = ACTIONS(125),
+    [sym_check] = ACTIONS(125),
+    [sym_string] = ACTIONS(123),
+    [sym_number] = ACTIONS(123),
     [sym_named_type] = ACTIONS(81),
     [sym_local] = ACTIONS(81),
-    [sym_global] = ACTIONS(125),
-    [sym_metadata] = ACTIONS(123),
-    [sym_attribute_group] = ACTIONS(123),
-    [sym_field] = ACTIONS(125),
-    [sym_type] = ACTIONS(125),
-    [sym_label_type] = ACTIONS(125),
-    [sym_type_keyword] = ACTIONS(125),
-    [sym_constant] = ACTIONS(125),
-    [sym_enumerator] = ACTIONS(125),
-    [sym_keyword] = ACTIONS(125),
-    [sym_typed_opcode] = ACTIONS(125),
-    [sym_tail] = ACTIONS(125),
-    [sym__times] = ACTIONS(125),
-    [sym_word] = ACTIONS(125),
-    [sym__bare] = ACTIONS(125),
-    [sym__equals] = ACTIONS(123),
+    [sym_global] = ACTIONS(123),
+    [sym_metadata] = ACTIONS(125),
+    [sym_attribute_group] = ACTIONS(125),
+    [sym_field] = ACTIONS(123),
+    [sym_type] = ACTIONS(123),
+    [sym_label_type] = ACTIONS(123),
+    [sym_type_keyword] = ACTIONS(123),
+    [sym_constant] = ACTIONS(123),
+    [sym_enumerator] = ACTIONS(123),
+    [sym_keyword] = ACTIONS(123),
+    [sym_typed_opcode] = ACTIONS(123),
+    [sym_tail] = ACTIONS(123),
+    [sym__times] = ACTIONS(123),
+    [sym_word] = ACTIONS(123),
+    [sym__bare] = ACTIONS(123),
+    [sym__equals] = ACTIONS(125),
     [sym__bracket] = ACTIONS(123),
     [sym__brace] = ACTIONS(123),
-    [sym__other] = ACTIONS(125),
+    [sym__other] = ACTIONS(123),
   },
   [STATE(17)] = {
     [ts_builtin_sym_end] = ACTIONS(127),
     [sym__newline] = ACTIONS(127),
-    [sym_comment] = ACTIONS(127),
+    [sym_comment] = ACTIONS(129),
+    [sym_check] = ACTIONS(5),
     [sym_string] = ACTIONS(129),
     [sym_number] = ACTIONS(129),
     [sym_named_type] = ACTIONS(129),
@@ -3858,42 +4715,44 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_word] = ACTIONS(129),
     [sym__bare] = ACTIONS(129),
     [sym__equals] = ACTIONS(127),
-    [sym__bracket] = ACTIONS(127),
-    [sym__brace] = ACTIONS(127),
-    [sym__other] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(129),
+    [sym__brace] = ACTIONS(129),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(18)] = {
     [sym__in_operation] = STATE(32),
     [sym__newline] = ACTIONS(113),
     [sym_comment] = ACTIONS(115),
-    [sym_string] = ACTIONS(117),
-    [sym_number] = ACTIONS(117),
-    [sym_named_type] = ACTIONS(117),
-    [sym_local] = ACTIONS(117),
-    [sym_global] = ACTIONS(117),
-    [sym_metadata] = ACTIONS(115),
-    [sym_attribute_group] = ACTIONS(115),
-    [sym_field] = ACTIONS(117),
-    [sym_type] = ACTIONS(117),
-    [sym_label_type] = ACTIONS(117),
-    [sym_type_keyword] = ACTIONS(117),
-    [sym_constant] = ACTIONS(117),
-    [sym_enumerator] = ACTIONS(117),
-    [sym_keyword] = ACTIONS(117),
-    [sym_typed_opcode] = ACTIONS(117),
-    [sym_tail] = ACTIONS(117),
-    [sym__times] = ACTIONS(117),
+    [sym_check] = ACTIONS(117),
+    [sym_string] = ACTIONS(115),
+    [sym_number] = ACTIONS(115),
+    [sym_named_type] = ACTIONS(115),
+    [sym_local] = ACTIONS(115),
+    [sym_global] = ACTIONS(115),
+    [sym_metadata] = ACTIONS(117),
+    [sym_attribute_group] = ACTIONS(117),
+    [sym_field] = ACTIONS(115),
+    [sym_type] = ACTIONS(115),
+    [sym_label_type] = ACTIONS(115),
+    [sym_type_keyword] = ACTIONS(115),
+    [sym_constant] = ACTIONS(115),
+    [sym_enumerator] = ACTIONS(115),
+    [sym_keyword] = ACTIONS(115),
+    [sym_typed_opcode] = ACTIONS(115),
+    [sym_tail] = ACTIONS(115),
+    [sym__times] = ACTIONS(115),
     [sym_word] = ACTIONS(109),
-    [sym__bare] = ACTIONS(117),
-    [sym__equals] = ACTIONS(115),
+    [sym__bare] = ACTIONS(115),
+    [sym__equals] = ACTIONS(117),
     [sym__bracket] = ACTIONS(115),
     [sym__brace] = ACTIONS(115),
-    [sym__other] = ACTIONS(117),
+    [sym__other] = ACTIONS(115),
   },
   [STATE(19)] = {
     [ts_builtin_sym_end] = ACTIONS(131),
     [sym__newline] = ACTIONS(131),
-    [sym_comment] = ACTIONS(131),
+    [sym_comment] = ACTIONS(133),
+    [sym_check] = ACTIONS(5),
     [sym_string] = ACTIONS(133),
     [sym_number] = ACTIONS(133),
     [sym_named_type] = ACTIONS(133),
@@ -3914,42 +4773,44 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_word] = ACTIONS(133),
     [sym__bare] = ACTIONS(133),
     [sym__equals] = ACTIONS(131),
-    [sym__bracket] = ACTIONS(131),
-    [sym__brace] = ACTIONS(131),
-    [sym__other] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(133),
+    [sym__brace] = ACTIONS(133),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(20)] = {
     [sym__in_operand_type] = STATE(23),
     [sym__newline] = ACTIONS(87),
     [sym_comment] = ACTIONS(89),
-    [sym_string] = ACTIONS(91),
-    [sym_number] = ACTIONS(91),
-    [sym_named_type] = ACTIONS(91),
+    [sym_check] = ACTIONS(91),
+    [sym_string] = ACTIONS(89),
+    [sym_number] = ACTIONS(89),
+    [sym_named_type] = ACTIONS(89),
     [sym_local] = ACTIONS(119),
-    [sym_global] = ACTIONS(91),
-    [sym_metadata] = ACTIONS(89),
-    [sym_attribute_group] = ACTIONS(89),
-    [sym_field] = ACTIONS(91),
-    [sym_type] = ACTIONS(91),
-    [sym_label_type] = ACTIONS(91),
-    [sym_type_keyword] = ACTIONS(91),
-    [sym_constant] = ACTIONS(91),
-    [sym_enumerator] = ACTIONS(91),
-    [sym_keyword] = ACTIONS(91),
-    [sym_typed_opcode] = ACTIONS(91),
-    [sym_tail] = ACTIONS(91),
-    [sym__times] = ACTIONS(91),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(91),
-    [sym__equals] = ACTIONS(89),
+    [sym_global] = ACTIONS(89),
+    [sym_metadata] = ACTIONS(91),
+    [sym_attribute_group] = ACTIONS(91),
+    [sym_field] = ACTIONS(89),
+    [sym_type] = ACTIONS(89),
+    [sym_label_type] = ACTIONS(89),
+    [sym_type_keyword] = ACTIONS(89),
+    [sym_constant] = ACTIONS(89),
+    [sym_enumerator] = ACTIONS(89),
+    [sym_keyword] = ACTIONS(89),
+    [sym_typed_opcode] = ACTIONS(89),
+    [sym_tail] = ACTIONS(89),
+    [sym__times] = ACTIONS(89),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(89),
+    [sym__equals] = ACTIONS(91),
     [sym__bracket] = ACTIONS(89),
     [sym__brace] = ACTIONS(89),
-    [sym__other] = ACTIONS(91),
+    [sym__other] = ACTIONS(89),
   },
   [STATE(21)] = {
     [ts_builtin_sym_end] = ACTIONS(135),
     [sym__newline] = ACTIONS(135),
-    [sym_comment] = ACTIONS(135),
+    [sym_comment] = ACTIONS(137),
+    [sym_check] = ACTIONS(5),
     [sym_string] = ACTIONS(137),
     [sym_number] = ACTIONS(137),
     [sym_named_type] = ACTIONS(137),
@@ -3970,346 +4831,358 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_word] = ACTIONS(137),
     [sym__bare] = ACTIONS(137),
     [sym__equals] = ACTIONS(135),
-    [sym__bracket] = ACTIONS(135),
-    [sym__brace] = ACTIONS(135),
-    [sym__other] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(137),
+    [sym__brace] = ACTIONS(137),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(22)] = {
     [sym__newline] = ACTIONS(139),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(141),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(139),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(141),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(23)] = {
     [sym__newline] = ACTIONS(143),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(145),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(143),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(145),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(24)] = {
     [ts_builtin_sym_end] = ACTIONS(147),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
-    [sym_label_type] = ACTIONS(5),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
+    [sym_label_type] = ACTIONS(3),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
     [sym__bracket] = ACTIONS(3),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(25)] = {
     [sym__newline] = ACTIONS(149),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(151),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(149),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(151),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(26)] = {
     [sym__newline] = ACTIONS(153),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(155),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(153),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(155),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(27)] = {
     [sym__newline] = ACTIONS(157),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(159),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(157),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(159),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(28)] = {
     [sym__newline] = ACTIONS(161),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(163),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(161),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(163),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(29)] = {
     [sym__newline] = ACTIONS(165),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(167),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(165),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(167),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(30)] = {
     [sym__newline] = ACTIONS(169),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(171),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(169),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(171),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(31)] = {
     [sym__newline] = ACTIONS(173),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(175),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(173),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(175),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(32)] = {
     [sym__newline] = ACTIONS(177),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(179),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(177),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(179),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
   [STATE(33)] = {
     [sym__newline] = ACTIONS(181),
     [sym_comment] = ACTIONS(3),
-    [sym_string] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_named_type] = ACTIONS(5),
-    [sym_local] = ACTIONS(5),
-    [sym_global] = ACTIONS(5),
-    [sym_metadata] = ACTIONS(3),
-    [sym_attribute_group] = ACTIONS(3),
-    [sym_field] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
+    [sym_check] = ACTIONS(5),
+    [sym_string] = ACTIONS(3),
+    [sym_number] = ACTIONS(3),
+    [sym_named_type] = ACTIONS(3),
+    [sym_local] = ACTIONS(3),
+    [sym_global] = ACTIONS(3),
+    [sym_metadata] = ACTIONS(5),
+    [sym_attribute_group] = ACTIONS(5),
+    [sym_field] = ACTIONS(3),
+    [sym_type] = ACTIONS(3),
     [sym_label_type] = ACTIONS(183),
-    [sym_type_keyword] = ACTIONS(5),
-    [sym_constant] = ACTIONS(5),
-    [sym_enumerator] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_typed_opcode] = ACTIONS(5),
-    [sym_tail] = ACTIONS(5),
-    [sym__times] = ACTIONS(5),
-    [sym_word] = ACTIONS(5),
-    [sym__bare] = ACTIONS(5),
-    [sym__equals] = ACTIONS(3),
-    [sym__bracket] = ACTIONS(181),
+    [sym_type_keyword] = ACTIONS(3),
+    [sym_constant] = ACTIONS(3),
+    [sym_enumerator] = ACTIONS(3),
+    [sym_keyword] = ACTIONS(3),
+    [sym_typed_opcode] = ACTIONS(3),
+    [sym_tail] = ACTIONS(3),
+    [sym__times] = ACTIONS(3),
+    [sym_word] = ACTIONS(3),
+    [sym__bare] = ACTIONS(3),
+    [sym__equals] = ACTIONS(5),
+    [sym__bracket] = ACTIONS(183),
     [sym__brace] = ACTIONS(3),
-    [sym__other] = ACTIONS(5),
+    [sym__other] = ACTIONS(3),
   },
 };
 
 static const TSParseActionEntry ts_parse_actions[] = {
   [0] = {.entry = {.count = 0, .reusable = false}},
   [1] = {.entry = {.count = 1, .reusable = false}}, RECOVER(),
-  [3] = {.entry = {.count = 1, .reusable = true}}, SHIFT_EXTRA(),
-  [5] = {.entry = {.count = 1, .reusable = false}}, SHIFT_EXTRA(),
+  [3] = {.entry = {.count = 1, .reusable = false}}, SHIFT_EXTRA(),
+  [5] = {.entry = {.count = 1, .reusable = true}}, SHIFT_EXTRA(),
   [7] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 0, 0, 0),
   [9] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
-  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
-  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
-  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(11),
+  [11] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
+  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(11),
+  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
   [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
   [19] = {.entry = {.count = 1, .reusable = false}}, SHIFT(20),
   [21] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
@@ -4318,35 +5191,35 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [27] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
   [29] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
   [31] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
-  [34] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
-  [37] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
-  [40] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(11),
+  [34] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
+  [37] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(11),
+  [40] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
   [43] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(27),
   [46] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(20),
   [49] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(13),
   [52] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(26),
   [55] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0),
   [57] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(9),
-  [60] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(14),
+  [60] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__line_repeat1, 2, 0, 0), SHIFT_REPEAT(14),
   [63] = {.entry = {.count = 1, .reusable = true}}, SHIFT(17),
   [65] = {.entry = {.count = 1, .reusable = false}}, SHIFT(9),
-  [67] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
+  [67] = {.entry = {.count = 1, .reusable = false}}, SHIFT(14),
   [69] = {.entry = {.count = 1, .reusable = true}}, SHIFT(10),
   [71] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
   [73] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
   [75] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_rest, 1, 0, 0),
-  [77] = {.entry = {.count = 1, .reusable = true}}, SHIFT(30),
-  [79] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
+  [77] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
+  [79] = {.entry = {.count = 1, .reusable = true}}, SHIFT(30),
   [81] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
   [83] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
   [85] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
   [87] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 0),
-  [89] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
-  [91] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
+  [89] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
+  [91] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
   [93] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
   [95] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_result, 1, 0, 0),
-  [97] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
-  [99] = {.entry = {.count = 1, .reusable = false}}, SHIFT(28),
+  [97] = {.entry = {.count = 1, .reusable = false}}, SHIFT(28),
+  [99] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
   [101] = {.entry = {.count = 1, .reusable = false}}, SHIFT(7),
   [103] = {.entry = {.count = 1, .reusable = false}}, SHIFT(15),
   [105] = {.entry = {.count = 1, .reusable = false}}, SHIFT(18),
@@ -4354,12 +5227,12 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [109] = {.entry = {.count = 1, .reusable = false}}, SHIFT(25),
   [111] = {.entry = {.count = 1, .reusable = false}}, SHIFT(16),
   [113] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_definition, 1, 0, 0),
-  [115] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
-  [117] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
+  [115] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
+  [117] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
   [119] = {.entry = {.count = 1, .reusable = false}}, SHIFT(22),
   [121] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_incoming_value, 1, 0, 0),
-  [123] = {.entry = {.count = 1, .reusable = true}}, SHIFT(33),
-  [125] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
+  [123] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
+  [125] = {.entry = {.count = 1, .reusable = true}}, SHIFT(33),
   [127] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 3, 0, 0),
   [129] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 3, 0, 0),
   [131] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 4, 0, 3),

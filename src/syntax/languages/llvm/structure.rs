@@ -29,7 +29,7 @@ impl Structure for Llvm {
     }
 
     fn essence<'a>(&self, line: &'a str) -> &'a str {
-        LEXICON.without_comment(line, &["preds = ", "No predecessors"])
+        LEXICON.without_comment(line, &["preds =", "No predecessors"])
     }
 
     fn read(&self, line: &mut Facts) {

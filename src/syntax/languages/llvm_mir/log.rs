@@ -28,6 +28,11 @@ impl LogFormat for MachineLog {
         if dump.starts_with('#') { Form::Functions } else { Form::MarkedUp }
     }
 
+    /// Debug Variable Analysis has no dump, but sets this, and takes out every `DBG_VALUE`.
+    fn trace_of_unseen<'a>(&self, dump: &'a str) -> &'a str {
+        if dump.until("\n").has("TracksDebugUserValues") { "tracks debug values" } else { "" }
+    }
+
     fn is_complete(&self, dump: &str, _: &str) -> bool {
         dump.has(END)
     }

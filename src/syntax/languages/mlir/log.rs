@@ -69,6 +69,12 @@ impl LogFormat for MlirLog {
         Form::Place
     }
 
+    /// IREE repeats a pipeline until it changes nothing, and counts the rounds between passes.
+    fn trace_of_unseen<'a>(&self, dump: &'a str) -> &'a str {
+        let opening = dump.whole_lines().find(|line| !line.starts_with_any(&["#", "!", "\n"]));
+        opening.and_then(|line| line.cut("iree.fixedpoint.iteration = ")).map_or("", |(_, count)| count.until(" "))
+    }
+
     fn is_complete(&self, dump: &str, _: &str) -> bool {
         let mut depth = 0;
         dump.whole_lines().for_each(|line| _ = self.judge(line, "", &mut depth));

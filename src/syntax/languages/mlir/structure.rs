@@ -210,11 +210,6 @@ impl Flow for Mlir {
         "^"
     }
 
-    /// The generic form ends `}) : () -> ()`.
-    fn is_closing(&self, line: &str) -> bool {
-        line.starts_with("})")
-    }
-
     fn branches<'a>(&self, _: &str, block: &[&'a str]) -> Vec<Branch<'a>> {
         let mut tokens = Vec::new();
         block.iter().for_each(|line| tokens.extend(LEXICON.split(line)));
