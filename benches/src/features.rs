@@ -3,7 +3,10 @@
 use std::{fs, path::Path, process::Command};
 
 use anyhow::Result;
-use irview::cells::Header;
+use irview::{
+    Error, View,
+    cells::{Header, Host, Ran, Role, Session, Tool},
+};
 
 use crate::{
     generate,
@@ -104,14 +107,39 @@ pub fn run() -> Result<()> {
         .try_for_each(|feature| folders.iter().try_for_each(|folder| feature.time(folder.path())))
 }
 
+/// Has the text of the one file already, and renders whole views to HTML.
+#[derive(Default)]
+struct InMemory(String);
+
+impl Host for InMemory {
+    fn read(&mut self, _: &Path) -> Result<String, Error> {
+        Ok(self.0.clone())
+    }
+
+    fn run(&mut self, tool: &Tool, _: Vec<u8>) -> Ran {
+        Ran { failure: Some(tool.error("is not run here")), ..Ran::default() }
+    }
+
+    fn show(&mut self, view: View, _: Role) -> Result<(), Error> {
+        view.write(irview::Format::Html, &mut std::io::sink())
+    }
+
+    fn remark(&mut self, _: String) {}
+}
+
 impl Feature {
     fn time(&self, folder: &Path) -> Result<()> {
         let (path, old_path) = (folder.join(self.file), folder.join("old.ll"));
-        let (view, old) = (irview::open(&path), irview::open(&old_path));
-        let line = format!("{} --file {path:?} {}", view.language().name(), self.cell);
-        let header = Header::from_line(&line)?;
-        let library =
-            seconds(|| Ok(header.present(view.clone(), None, |_| Some(old.clone())).to_html()))?;
+        let line =
+            format!("{} --file {path:?} {}", irview::open(&path).language().name(), self.cell);
+        let (header, mut session) = (Header::from_line(&line)?, Session::default());
+        session.run(
+            &Header::from_line("llvm --name old")?,
+            &fs::read_to_string(&old_path)?,
+            &mut InMemory::default(),
+        )?;
+        let mut host = InMemory(fs::read_to_string(&path)?);
+        let library = seconds(|| Ok(session.run(&header, "", &mut host)?))?;
 
         let cells =
             [&*format!("%%llvm --name old --outline --file {old_path:?}"), &format!("%%{line}")];

@@ -9,7 +9,6 @@ mod output;
 pub mod session;
 
 use std::{
-    collections::BTreeSet,
     env,
     io::{self, IsTerminal, Write},
     sync::{Mutex, PoisonError},
@@ -74,9 +73,11 @@ fn print(view: &View, format: Format, out: &mut dyn Write) -> Result<(), Error> 
 
 /// Prints `message` to standard error, unless it was printed before.
 pub(crate) fn warn_once(message: String) {
-    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    static GIVEN: Mutex<Vec<String>> = Mutex::new(Vec::new());
     let line = format!("irview: warning: {}\n", visible(&message));
-    if GIVEN.lock().unwrap_or_else(PoisonError::into_inner).insert(message) {
+    let mut given = GIVEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if !given.contains(&message) {
+        given.push(message);
         let _ = io::stderr().write_all(line.as_bytes());
     }
 }

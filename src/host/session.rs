@@ -30,6 +30,7 @@ pub struct Frame {
     pub bundle: Bundle,
 }
 
+#[cfg(feature = "cells")]
 impl Frame {
     /// Splits a line into the text that `print!` left before a frame, and the frame.
     pub fn find<'a>(line: &'a str, token: &str) -> Option<(&'a str, Self)> {
@@ -50,7 +51,9 @@ pub(super) fn send(view: &View) -> Option<io::Result<()>> {
     let Bundle { html, text, .. } = view.bundle_or_error(MAX_HTML);
     let mut out = io::stdout().lock();
     let id = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
-    let json = serde_json::json!([id, html, text]).to_string().replace("EVCXR_", "EVCXR\\u005f");
+    let json = serde_json::Value::from_iter([id.clone(), html, text])
+        .to_string()
+        .replace("EVCXR_", "EVCXR\\u005f");
     Some(write!(
         out,
         "{marker}{json}\nEVCXR_BEGIN_CONTENT {LAST_FRAME_TYPE}\n{id}\nEVCXR_END_CONTENT\n"

@@ -119,6 +119,7 @@ options! {
 }
 
 impl Options {
+    #[cfg(feature = "cells")]
     pub const MARKS: [&str; 3] = ["highlight", "underline", "note"];
 
     pub fn has_effect(option: &str, kind: Kind) -> bool {

@@ -266,10 +266,9 @@ impl<'a> Tracker<'a> {
             self.act_around(moment, &units(self, &tops));
         }
         for (members, (top, _)) in trees.iter().zip(&mut tops) {
-            let trace = |module: &Module| dump.format.trace_of_unseen(module.text()).hashed();
             if let Some(top) = *top
                 && self.schedule.coverage == Coverage::All
-                && trace(&self.tree.nodes[top].module) != trace(&module)
+                && dump.format.shows_unseen_work(self.tree.nodes[top].module.text(), module.text())
             {
                 self.tree.act(top, Actor { run: None, moves_members: false });
             }

@@ -1,4 +1,4 @@
-//! Turns text into scoped spans, through `tree-sitter-highlight`.
+//! Turns text into scoped spans, with a tree-sitter grammar and its query.
 //!
 //! The built-in grammars look at one line at a time. That keeps a broken line from spoiling
 //! the next, lets a text be cut into [`chunks`] for threads and bounded memory, and lets
@@ -10,7 +10,7 @@ mod shapes;
 
 use std::ops::Range;
 
-use tree_sitter_highlight::{HighlightConfiguration, HighlightEvent};
+use tree_sitter::{Query, QueryCursor, StreamingIterator};
 
 #[cfg(feature = "files")]
 pub(crate) use self::chunks::PIECE_BYTES;
@@ -20,9 +20,10 @@ use super::scope::{Scope, Scoped, Span, push_lines};
 
 /// A grammar with its compiled query.
 pub(crate) struct Grammar {
-    configuration: HighlightConfiguration,
-    /// The scope of each highlight that `configuration` reports.
-    scopes: Vec<Scope>,
+    language: tree_sitter::Language,
+    query: Query,
+    /// The scope of each of the query's captures.
+    scopes: Vec<Option<Scope>>,
     unit: Unit,
 }
 
@@ -43,15 +44,9 @@ pub(crate) struct Enclosure {
 
 impl Grammar {
     pub fn new(language: tree_sitter::Language, query: &str, unit: Unit) -> Result<Self, String> {
-        let mut configuration = HighlightConfiguration::new(language, "", query, "", "")
-            .map_err(|error| error.to_string())?;
-        let (captures, scopes): (Vec<_>, _) = configuration
-            .names()
-            .iter()
-            .filter_map(|name| Some((name.to_string(), Scope::for_capture(name)?)))
-            .unzip();
-        configuration.configure(&captures);
-        Ok(Self { configuration, scopes, unit })
+        let query = Query::new(&language, query).map_err(|error| error.to_string())?;
+        let scopes = query.capture_names().iter().map(|name| Scope::for_capture(name)).collect();
+        Ok(Self { language, query, scopes, unit })
     }
 }
 
@@ -88,7 +83,7 @@ pub(crate) struct Highlighter<'g> {
 
 impl<'g> Highlighter<'g> {
     pub fn new(scopes: Scopes<'g>) -> Self {
-        let parser = scopes.grammar().map(|grammar| Parser { grammar, engine: Default::default() });
+        let parser = scopes.grammar().map(Parser::new);
         Self { scopes, parser, shapes: Shapes::default(), spans: Vec::new() }
     }
 
@@ -112,7 +107,7 @@ impl<'g> Highlighter<'g> {
                 Unit::Line(enclosure) => {
                     self.shapes.highlight(parser, text, Records::of_whole(text, enclosure), spans);
                 }
-                Unit::Document => parser.run(text.as_bytes(), |range, scope| {
+                Unit::Document => parser.run(text.as_bytes(), &mut |range, scope| {
                     // A user's scanner could end a token inside a character.
                     let [start, end] =
                         [range.start, range.end].map(|i| text.floor_char_boundary(i));
@@ -124,29 +119,52 @@ impl<'g> Highlighter<'g> {
     }
 }
 
+/// This reads the query's captures itself. `tree-sitter-highlight` would add injections and locals,
+/// which we do not use, and every engine of `regex`, which is a fifth of a cold `:dep`.
 struct Parser<'g> {
     grammar: &'g Grammar,
-    engine: tree_sitter_highlight::Highlighter,
+    engine: tree_sitter::Parser,
+    cursor: QueryCursor,
 }
 
-impl Parser<'_> {
+impl<'g> Parser<'g> {
+    fn new(grammar: &'g Grammar) -> Self {
+        let mut engine = tree_sitter::Parser::new();
+        engine.set_language(&grammar.language).expect("its query compiled");
+        Self { grammar, engine, cursor: QueryCursor::new() }
+    }
+
     /// Reports each highlighted range of `source`, in order, with its innermost scope.
-    fn run(&mut self, source: &[u8], mut found: impl FnMut(Range<usize>, Scope)) {
-        let Grammar { configuration, scopes, .. } = self.grammar;
-        // The only errors are cancellation, which we never ask for, and an incompatible
-        // grammar, whose query would not have compiled.
-        let events = self.engine.highlight(configuration, source, None, None, |_| None);
-        let mut open = Vec::new();
-        for event in events.into_iter().flatten().flatten() {
-            match event {
-                HighlightEvent::HighlightStart(highlight) => open.push(scopes[highlight.0]),
-                HighlightEvent::HighlightEnd => drop(open.pop()),
-                HighlightEvent::Source { start, end } => {
-                    if let Some(&scope) = open.last() {
-                        found(start..end, scope);
-                    }
+    fn run(&mut self, source: &[u8], found: &mut dyn FnMut(Range<usize>, Scope)) {
+        let Some(tree) = self.engine.parse(source, None) else { return };
+        let mut captures = self.cursor.captures(&self.grammar.query, tree.root_node(), source);
+        // The nodes around the present place: the id of each, where it ends, and its scope.
+        let (mut open, mut reported) = (Vec::<(usize, usize, Option<Scope>)>::new(), 0);
+        loop {
+            let capture = captures.next().map(|(matched, index)| matched.captures()[*index]);
+            // Of the patterns that match one node, the last wins.
+            open.pop_if(|(id, ..)| capture.is_some_and(|capture| capture.node.id() == *id));
+            let start = capture.map_or(usize::MAX, |capture| capture.node.start_byte());
+            while let Some(&(_, end, _)) = open.last() {
+                let part = reported..end.min(start);
+                if let Some(scope) =
+                    open.iter().rev().find_map(|(.., scope)| *scope).filter(|_| !part.is_empty())
+                {
+                    found(part.clone(), scope);
                 }
+                reported = reported.max(part.end);
+                if end > start {
+                    break;
+                }
+                open.pop();
             }
+            let Some(capture) = capture else { return };
+            reported = reported.max(start);
+            open.push((
+                capture.node.id(),
+                capture.node.end_byte(),
+                self.grammar.scopes[capture.index as usize],
+            ));
         }
     }
 }

@@ -92,7 +92,7 @@ impl Shapes {
         }
         let mut line_ends = memchr::memchr_iter(b'\n', &self.batch).peekable();
         let mut line_start = 0;
-        parser.run(&self.batch, |range, scope| {
+        parser.run(&self.batch, &mut |range, scope| {
             while let Some(end) = line_ends.next_if(|end| *end < range.start) {
                 self.span_ends.push(self.spans.len());
                 line_start = end + 1;
@@ -210,8 +210,8 @@ mod tests {
                 let mut direct = Vec::new();
                 for line in chunk.text.split_inclusive('\n') {
                     let at = line.as_ptr().addr() - chunk.text.as_ptr().addr();
-                    parser.run(line.as_bytes(), |r, scope| direct.push((at + r.start..at + r.end, scope)));
-                    prop_assert!(!parser.engine.parser.parse(line, None).unwrap().root_node().has_error());
+                    parser.run(line.as_bytes(), &mut |r, scope| direct.push((at + r.start..at + r.end, scope)));
+                    prop_assert!(!parser.engine.parse(line, None).unwrap().root_node().has_error());
                 }
                 prop_assert_eq!(from_shapes, direct, "{:?}", language);
             }

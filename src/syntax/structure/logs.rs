@@ -36,9 +36,9 @@ pub(crate) trait LogFormat: Sync {
         true
     }
 
-    /// The part of a dump that only something with no dump of its own changes.
-    fn trace_of_unseen<'a>(&self, _dump: &'a str) -> &'a str {
-        ""
+    /// Whether two dumps of a unit differ in a way that something with no dump is known to cause.
+    fn shows_unseen_work(&self, _old: &str, _new: &str) -> bool {
+        false
     }
 
     /// For a dump of a loop: the loop alone, without the blocks before and after it.

@@ -20,7 +20,7 @@ export default lineGrammar({
   tokens: {
     comment: re`${lineComment(/;/)}|${blockComment}`,
     // What follows FileCheck's prefix is IR, with `[[X:%.*]]` for a value and `{{.*}}` for anything.
-    check: token(prec(1, /;+ *([-\w]*CHECK[-\w]*|[A-Z][-\w]*-(NEXT|LABEL|SAME|DAG|NOT|EMPTY)):/)),
+    check: token(prec(1, /;+ *(CHECK[-\w]*|[A-Z][A-Z\d_]*(-[A-Z\d_]+)+):/)),
     string: re`c?${quoted}|\{\{[.\[(%#$^][^}\r\n]*\}\}`,
     number: re`[-+]?${decimal}|[usf]?0x[KLMHR]?[0-9a-fA-F]+`,
     // Front ends name their types `%struct.node` or `%"core::fmt::Error"`.

@@ -6,11 +6,6 @@
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #endif
 
-#ifdef _MSC_VER
-#elif defined(__clang__)
-#elif defined(__GNUC__)
-#endif
-
 #define LANGUAGE_VERSION 15
 #define STATE_COUNT 34
 #define LARGE_STATE_COUNT 34
@@ -388,72 +383,72 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 0:
       if (eof) ADVANCE(17);
       ADVANCE_MAP(
-        '!', 140,
-        '"', 82,
-        '#', 330,
-        '$', 317,
-        '%', 328,
-        '.', 322,
-        '/', 329,
-        '0', 86,
+        '!', 95,
+        '"', 37,
+        '#', 285,
+        '$', 272,
+        '%', 283,
+        '.', 277,
+        '/', 284,
+        '0', 41,
         ';', 20,
-        '=', 323,
-        '@', 327,
-        'C', 165,
-        'D', 162,
-        '[', 324,
-        '^', 331,
-        'a', 239,
-        'b', 220,
-        'c', 155,
-        'd', 202,
-        'f', 157,
-        'g', 208,
-        'h', 177,
-        'i', 223,
-        'l', 169,
-        'm', 211,
-        'n', 268,
-        'o', 277,
-        'p', 269,
-        's', 159,
-        't', 170,
-        'u', 158,
-        'v', 270,
-        'x', 153,
-        'z', 209,
-        '{', 325,
+        '=', 278,
+        '@', 282,
+        'C', 120,
+        'D', 117,
+        '[', 279,
+        '^', 286,
+        'a', 194,
+        'b', 175,
+        'c', 110,
+        'd', 157,
+        'f', 112,
+        'g', 163,
+        'h', 132,
+        'i', 178,
+        'l', 124,
+        'm', 166,
+        'n', 223,
+        'o', 232,
+        'p', 224,
+        's', 114,
+        't', 125,
+        'u', 113,
+        'v', 225,
+        'x', 108,
+        'z', 164,
+        '{', 280,
         '\n', 18,
         '\r', 18,
-        '+', 332,
-        '-', 332,
+        '+', 287,
+        '-', 287,
       );
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(87);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(42);
       if (set_contains(extras_character_set_1, 10, lookahead)) SKIP(0);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('e' <= lookahead && lookahead <= 'y')) ADVANCE(316);
-      if (lookahead != 0) ADVANCE(326);
+          ('e' <= lookahead && lookahead <= 'y')) ADVANCE(271);
+      if (lookahead != 0) ADVANCE(281);
       END_STATE();
     case 1:
-      if (lookahead == '"') ADVANCE(83);
+      if (lookahead == '"') ADVANCE(38);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(82);
+          lookahead != '\r') ADVANCE(37);
       END_STATE();
     case 2:
-      if (lookahead == '"') ADVANCE(116);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(71);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
     case 3:
-      if (lookahead == '"') ADVANCE(96);
-      if (lookahead == ':') ADVANCE(117);
+      if (lookahead == '"') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(72);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(117);
+          lookahead != '\r') ADVANCE(72);
       END_STATE();
     case 4:
       if (lookahead == '[') ADVANCE(13);
@@ -467,7 +462,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != ' ') ADVANCE(5);
       END_STATE();
     case 6:
-      if (lookahead == ']') ADVANCE(98);
+      if (lookahead == ']') ADVANCE(53);
       END_STATE();
     case 7:
       if (lookahead == ']') ADVANCE(5);
@@ -478,7 +473,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '[') ADVANCE(7);
       END_STATE();
     case 8:
-      if (lookahead == '}') ADVANCE(81);
+      if (lookahead == '}') ADVANCE(36);
       END_STATE();
     case 9:
       if (lookahead == '}') ADVANCE(8);
@@ -489,7 +484,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 10:
       if (lookahead == '+' ||
           lookahead == '-') ADVANCE(12);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(49);
       END_STATE();
     case 11:
       if (('#' <= lookahead && lookahead <= '%') ||
@@ -499,7 +494,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '^') ADVANCE(9);
       END_STATE();
     case 12:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(49);
       END_STATE();
     case 13:
       if (lookahead == '#' ||
@@ -510,17 +505,17 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 14:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(135);
+          lookahead != '\r') ADVANCE(90);
       END_STATE();
     case 15:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(116);
+          lookahead != '\r') ADVANCE(71);
       END_STATE();
     case 16:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(84);
+          lookahead != '\r') ADVANCE(39);
       END_STATE();
     case 17:
       ACCEPT_TOKEN(ts_builtin_sym_end);
@@ -535,28 +530,20 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == ' ') ADVANCE(21);
       if (lookahead == ';') ADVANCE(20);
-      if (lookahead == 'C') ADVANCE(36);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(45);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead == 'C') ADVANCE(27);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 21:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == ' ') ADVANCE(21);
-      if (lookahead == 'C') ADVANCE(36);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(45);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
+      if (lookahead == 'C') ADVANCE(27);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 22:
       ACCEPT_TOKEN(sym_comment);
@@ -573,901 +560,261 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 24:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == '-') ADVANCE(33);
+      if (lookahead == ':') ADVANCE(35);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          lookahead == '_') ADVANCE(24);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 25:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'A') ADVANCE(34);
-      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == '-') ADVANCE(33);
+      if (lookahead == 'C') ADVANCE(28);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_') ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 26:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'A') ADVANCE(28);
-      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == '-') ADVANCE(33);
+      if (lookahead == 'E') ADVANCE(25);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_') ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 27:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'A') ADVANCE(39);
-      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == '-') ADVANCE(33);
+      if (lookahead == 'H') ADVANCE(26);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_') ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 28:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'B') ADVANCE(32);
-      if (lookahead == 'C') ADVANCE(36);
+      if (lookahead == '-') ADVANCE(33);
+      if (lookahead == 'K') ADVANCE(30);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          lookahead == '_') ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 29:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'D') ADVANCE(25);
-      if (lookahead == 'E') ADVANCE(38);
-      if (lookahead == 'L') ADVANCE(26);
-      if (lookahead == 'N') ADVANCE(30);
-      if (lookahead == 'S') ADVANCE(27);
+      if (lookahead == '-') ADVANCE(33);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          lookahead == '_') ADVANCE(29);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 30:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'E') ADVANCE(43);
-      if (lookahead == 'O') ADVANCE(41);
+      if (lookahead == '-') ADVANCE(31);
+      if (lookahead == ':') ADVANCE(35);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(32);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          lookahead == '_') ADVANCE(30);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 31:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'E') ADVANCE(24);
+      if (lookahead == ':') ADVANCE(35);
+      if (lookahead == '-' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(32);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          lookahead == '_') ADVANCE(30);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 32:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'E') ADVANCE(37);
-      if (('0' <= lookahead && lookahead <= '9') ||
+      if (lookahead == ':') ADVANCE(35);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(32);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 33:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'E') ADVANCE(46);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
+          lookahead == '_') ADVANCE(24);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 34:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'G') ADVANCE(24);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
+          lookahead != '\r') ADVANCE(34);
       END_STATE();
     case 35:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'H') ADVANCE(33);
-      if (lookahead == 'K') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 36:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'H') ADVANCE(33);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 37:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'L') ADVANCE(24);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 38:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'M') ADVANCE(40);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 39:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'M') ADVANCE(31);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 40:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'P') ADVANCE(42);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 41:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'T') ADVANCE(24);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 42:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'T') ADVANCE(44);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 43:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'X') ADVANCE(41);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 44:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (lookahead == 'Y') ADVANCE(24);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 45:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 46:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(29);
-      if (lookahead == 'C') ADVANCE(35);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(45);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 47:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'A') ADVANCE(56);
-      if (lookahead == 'C') ADVANCE(58);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 48:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'A') ADVANCE(50);
-      if (lookahead == 'C') ADVANCE(58);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 49:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'A') ADVANCE(61);
-      if (lookahead == 'C') ADVANCE(58);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 50:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'B') ADVANCE(53);
-      if (lookahead == 'C') ADVANCE(58);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 51:
-      ACCEPT_TOKEN(sym_comment);
-      ADVANCE_MAP(
-        '-', 51,
-        ':', 80,
-        'C', 58,
-        'D', 47,
-        'E', 60,
-        'L', 48,
-        'N', 52,
-        'S', 49,
-      );
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 52:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'E') ADVANCE(65);
-      if (lookahead == 'O') ADVANCE(64);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 53:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'E') ADVANCE(59);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 54:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'E') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 55:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'E') ADVANCE(68);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 56:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'G') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 57:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'H') ADVANCE(55);
-      if (lookahead == 'K') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 58:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'H') ADVANCE(55);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 59:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'L') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 60:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'M') ADVANCE(62);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 61:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'M') ADVANCE(54);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 62:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'P') ADVANCE(63);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 63:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'T') ADVANCE(66);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 64:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'T') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 65:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'X') ADVANCE(64);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 66:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (lookahead == 'Y') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 67:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(58);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 68:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '-') ADVANCE(51);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(57);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 69:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(71);
-      if (lookahead == 'E') ADVANCE(73);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 70:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(71);
-      if (lookahead == 'H') ADVANCE(69);
-      if (lookahead == 'K') ADVANCE(72);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 71:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(71);
-      if (lookahead == 'H') ADVANCE(69);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 72:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(71);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 73:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(80);
-      if (lookahead == 'C') ADVANCE(70);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 74:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'C') ADVANCE(76);
-      if (lookahead == 'E') ADVANCE(78);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 75:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'C') ADVANCE(76);
-      if (lookahead == 'H') ADVANCE(74);
-      if (lookahead == 'K') ADVANCE(72);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 76:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'C') ADVANCE(76);
-      if (lookahead == 'H') ADVANCE(74);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 77:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'C') ADVANCE(76);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 78:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'C') ADVANCE(75);
-      if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(77);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 79:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(79);
-      END_STATE();
-    case 80:
       ACCEPT_TOKEN(sym_check);
       END_STATE();
-    case 81:
+    case 36:
       ACCEPT_TOKEN(sym_string);
       END_STATE();
-    case 82:
+    case 37:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(85);
+      if (lookahead == '"') ADVANCE(40);
       if (lookahead == '\\') ADVANCE(1);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(82);
+          lookahead != '\r') ADVANCE(37);
       END_STATE();
-    case 83:
+    case 38:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(81);
-      if (lookahead == ':') ADVANCE(84);
+      if (lookahead == '"') ADVANCE(36);
+      if (lookahead == ':') ADVANCE(39);
       if (lookahead == '\\') ADVANCE(16);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(84);
+          lookahead != '\r') ADVANCE(39);
       END_STATE();
-    case 84:
+    case 39:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(81);
+      if (lookahead == '"') ADVANCE(36);
       if (lookahead == '\\') ADVANCE(16);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(84);
+          lookahead != '\r') ADVANCE(39);
       END_STATE();
-    case 85:
+    case 40:
       ACCEPT_TOKEN(sym_string);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       END_STATE();
-    case 86:
+    case 41:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(90);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'x') ADVANCE(319);
+      if (lookahead == '.') ADVANCE(45);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'x') ADVANCE(274);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(318);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(87);
+          lookahead == 'e') ADVANCE(273);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
       if (lookahead == '$' ||
           lookahead == '-' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 87:
+    case 42:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(90);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '.') ADVANCE(45);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(318);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(87);
+          lookahead == 'e') ADVANCE(273);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(42);
       if (lookahead == '$' ||
           lookahead == '-' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 88:
+    case 43:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(93);
+      if (lookahead == '.') ADVANCE(48);
       if (lookahead == 'E' ||
           lookahead == 'e') ADVANCE(10);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(88);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(43);
       END_STATE();
-    case 89:
+    case 44:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(89);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(44);
       if (lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 90:
+    case 45:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(318);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
+          lookahead == 'e') ADVANCE(273);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(45);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 91:
+    case 46:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(142);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(91);
+      if (lookahead == ':') ADVANCE(97);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 92:
+    case 47:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(92);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(47);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 93:
+    case 48:
       ACCEPT_TOKEN(sym_number);
       if (lookahead == 'E' ||
           lookahead == 'e') ADVANCE(10);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(93);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(48);
       END_STATE();
-    case 94:
+    case 49:
       ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(49);
       END_STATE();
-    case 95:
+    case 50:
       ACCEPT_TOKEN(sym_named_type);
       END_STATE();
-    case 96:
+    case 51:
       ACCEPT_TOKEN(sym_named_type);
-      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '"') ADVANCE(53);
       if (lookahead == '\\') ADVANCE(15);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(116);
+          lookahead != '\r') ADVANCE(71);
       END_STATE();
-    case 97:
+    case 52:
       ACCEPT_TOKEN(sym_named_type);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -1475,362 +822,352 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(97);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(52);
       END_STATE();
-    case 98:
+    case 53:
       ACCEPT_TOKEN(sym_local);
       END_STATE();
-    case 99:
+    case 54:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == '.') ADVANCE(117);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == '.') ADVANCE(72);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 100:
+    case 55:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'a') ADVANCE(110);
+      if (lookahead == 'a') ADVANCE(65);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 101:
+    case 56:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'c') ADVANCE(104);
-      if (lookahead == 's') ADVANCE(111);
-      if (lookahead == 'u') ADVANCE(105);
+      if (lookahead == 'c') ADVANCE(59);
+      if (lookahead == 's') ADVANCE(66);
+      if (lookahead == 'u') ADVANCE(60);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 102:
+    case 57:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'c') ADVANCE(112);
+      if (lookahead == 'c') ADVANCE(67);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 103:
+    case 58:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'i') ADVANCE(107);
+      if (lookahead == 'i') ADVANCE(62);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 104:
+    case 59:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'l') ADVANCE(100);
+      if (lookahead == 'l') ADVANCE(55);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 105:
+    case 60:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'n') ADVANCE(103);
+      if (lookahead == 'n') ADVANCE(58);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 106:
+    case 61:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'n') ADVANCE(99);
+      if (lookahead == 'n') ADVANCE(54);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 107:
+    case 62:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'o') ADVANCE(106);
+      if (lookahead == 'o') ADVANCE(61);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 108:
+    case 63:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'r') ADVANCE(113);
+      if (lookahead == 'r') ADVANCE(68);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 109:
+    case 64:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 's') ADVANCE(99);
+      if (lookahead == 's') ADVANCE(54);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 110:
+    case 65:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 's') ADVANCE(109);
+      if (lookahead == 's') ADVANCE(64);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 111:
+    case 66:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 't') ADVANCE(108);
+      if (lookahead == 't') ADVANCE(63);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 112:
+    case 67:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 't') ADVANCE(99);
+      if (lookahead == 't') ADVANCE(54);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 113:
+    case 68:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
-      if (lookahead == 'u') ADVANCE(102);
+      if (lookahead == 'u') ADVANCE(57);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 114:
+    case 69:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(115);
-      if (lookahead == '\\') ADVANCE(2);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
-      END_STATE();
-    case 115:
-      ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
-      if (lookahead == ':') ADVANCE(117);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(70);
       if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(114);
+          lookahead != '\r') ADVANCE(69);
       END_STATE();
-    case 116:
+    case 70:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '"') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(72);
+      if (lookahead == '\\') ADVANCE(2);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(69);
+      END_STATE();
+    case 71:
+      ACCEPT_TOKEN(sym_local);
+      if (lookahead == '"') ADVANCE(53);
       if (lookahead == '\\') ADVANCE(15);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(116);
+          lookahead != '\r') ADVANCE(71);
       END_STATE();
-    case 117:
+    case 72:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '"') ADVANCE(95);
-      if (lookahead == ':') ADVANCE(117);
+      if (lookahead == '"') ADVANCE(50);
+      if (lookahead == ':') ADVANCE(72);
       if (lookahead == '\\') ADVANCE(3);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(117);
+          lookahead != '\r') ADVANCE(72);
       END_STATE();
-    case 118:
+    case 73:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == '.') ADVANCE(133);
+      if (lookahead == '.') ADVANCE(88);
       if (lookahead == '$' ||
           lookahead == '-' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 119:
+    case 74:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'a') ADVANCE(128);
-      if (lookahead == '$' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(132);
-      END_STATE();
-    case 120:
-      ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'c') ADVANCE(130);
+      if (lookahead == 'a') ADVANCE(83);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 121:
+    case 75:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'i') ADVANCE(125);
+      if (lookahead == 'c') ADVANCE(85);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 122:
+    case 76:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'l') ADVANCE(119);
+      if (lookahead == 'i') ADVANCE(80);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 123:
+    case 77:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'n') ADVANCE(121);
+      if (lookahead == 'l') ADVANCE(74);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 124:
+    case 78:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'n') ADVANCE(118);
+      if (lookahead == 'n') ADVANCE(76);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 125:
+    case 79:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'o') ADVANCE(124);
+      if (lookahead == 'n') ADVANCE(73);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 126:
+    case 80:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'r') ADVANCE(131);
+      if (lookahead == 'o') ADVANCE(79);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 127:
+    case 81:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 's') ADVANCE(118);
+      if (lookahead == 'r') ADVANCE(86);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 128:
+    case 82:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 's') ADVANCE(127);
+      if (lookahead == 's') ADVANCE(73);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 129:
+    case 83:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 't') ADVANCE(126);
+      if (lookahead == 's') ADVANCE(82);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 130:
+    case 84:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 't') ADVANCE(118);
+      if (lookahead == 't') ADVANCE(81);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 131:
+    case 85:
       ACCEPT_TOKEN(sym_local);
-      if (lookahead == 'u') ADVANCE(120);
+      if (lookahead == 't') ADVANCE(73);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 132:
+    case 86:
       ACCEPT_TOKEN(sym_local);
+      if (lookahead == 'u') ADVANCE(75);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 133:
+    case 87:
       ACCEPT_TOKEN(sym_local);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -1838,31 +1175,41 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(97);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 134:
+    case 88:
+      ACCEPT_TOKEN(sym_local);
+      if (lookahead == '$' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(52);
+      END_STATE();
+    case 89:
       ACCEPT_TOKEN(sym_global);
       END_STATE();
-    case 135:
+    case 90:
       ACCEPT_TOKEN(sym_global);
-      if (lookahead == '"') ADVANCE(134);
+      if (lookahead == '"') ADVANCE(89);
       if (lookahead == '\\') ADVANCE(14);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(135);
+          lookahead != '\r') ADVANCE(90);
       END_STATE();
-    case 136:
+    case 91:
       ACCEPT_TOKEN(sym_global);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(136);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(91);
       END_STATE();
-    case 137:
+    case 92:
       ACCEPT_TOKEN(sym_global);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -1870,20 +1217,20 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(137);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(92);
       END_STATE();
-    case 138:
+    case 93:
       ACCEPT_TOKEN(sym_metadata);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(138);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(93);
       END_STATE();
-    case 139:
+    case 94:
       ACCEPT_TOKEN(sym_metadata);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(139);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(94);
       END_STATE();
-    case 140:
+    case 95:
       ACCEPT_TOKEN(sym_metadata);
       if (lookahead == '$' ||
           lookahead == '-' ||
@@ -1892,2252 +1239,2252 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '\\' ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(140);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(95);
       END_STATE();
-    case 141:
+    case 96:
       ACCEPT_TOKEN(sym_attribute_group);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(141);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(96);
       END_STATE();
-    case 142:
+    case 97:
       ACCEPT_TOKEN(sym_field);
       END_STATE();
-    case 143:
+    case 98:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
+          lookahead == '-') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(98);
       if (lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 144:
+    case 99:
       ACCEPT_TOKEN(sym_type);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 145:
+    case 100:
       ACCEPT_TOKEN(sym_label_type);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 146:
+    case 101:
       ACCEPT_TOKEN(sym_type_keyword);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 147:
+    case 102:
       ACCEPT_TOKEN(sym_constant);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 148:
+    case 103:
       ACCEPT_TOKEN(sym_enumerator);
-      if (lookahead == '.') ADVANCE(316);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '.') ADVANCE(271);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(148);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(103);
       END_STATE();
-    case 149:
+    case 104:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'k') ADVANCE(213);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'k') ADVANCE(168);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 150:
+    case 105:
       ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 151:
+    case 106:
       ACCEPT_TOKEN(sym_typed_opcode);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 152:
+    case 107:
       ACCEPT_TOKEN(sym_tail);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 153:
+    case 108:
       ACCEPT_TOKEN(sym__times);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(167);
+          lookahead == '-') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(122);
       if (lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 154:
+    case 109:
       ACCEPT_TOKEN(sym__times);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 155:
+    case 110:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '"') ADVANCE(84);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(266);
+      if (lookahead == '"') ADVANCE(39);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(221);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
-    case 156:
+    case 111:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '.') ADVANCE(316);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == '.') ADVANCE(271);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(148);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(103);
       END_STATE();
-    case 157:
+    case 112:
       ACCEPT_TOKEN(sym_word);
       ADVANCE_MAP(
-        '0', 310,
-        ':', 142,
-        'a', 246,
-        'l', 273,
-        'p', 314,
-        'r', 267,
-        '$', 322,
-        '-', 322,
+        '0', 265,
+        ':', 97,
+        'a', 201,
+        'l', 228,
+        'p', 269,
+        'r', 222,
+        '$', 277,
+        '-', 277,
       );
       if (lookahead == '.' ||
           ('1' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 113:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '0') ADVANCE(265);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(155);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('1' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 114:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '0') ADVANCE(265);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('1' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 115:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'F') ADVANCE(203);
+      if (lookahead == 'S') ADVANCE(119);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 116:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'F') ADVANCE(203);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 117:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'I') ADVANCE(115);
+      if (lookahead == 'W') ADVANCE(121);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 118:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'K') ADVANCE(121);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 119:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'P') ADVANCE(116);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 120:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'S') ADVANCE(118);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 121:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == '_') ADVANCE(111);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 122:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == '_') ADVANCE(130);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(122);
+      if (lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 123:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == '_') ADVANCE(179);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 124:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(145);
+      if (lookahead == 'o') ADVANCE(126);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 125:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(189);
+      if (lookahead == 'o') ADVANCE(104);
+      if (lookahead == 'r') ADVANCE(262);
+      if (lookahead == 'y') ADVANCE(233);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 126:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(154);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 127:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(235);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 128:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(99);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 129:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(106);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 130:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(210);
+      if (lookahead == 'f') ADVANCE(231);
+      if (lookahead == 'm') ADVANCE(210);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 131:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(180);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 132:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(197);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 133:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(156);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 134:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(242);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 135:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(241);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 136:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(248);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 137:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(190);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 138:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(217);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 139:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(196);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 140:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(206);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 141:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(208);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 142:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'a') ADVANCE(258);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 143:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'b') ADVANCE(263);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 144:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'b') ADVANCE(205);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 145:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'b') ADVANCE(172);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 146:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'b') ADVANCE(139);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 147:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'c') ADVANCE(105);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 148:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'c') ADVANCE(123);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 149:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'c') ADVANCE(129);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 150:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'c') ADVANCE(141);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 151:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'c') ADVANCE(204);
+      if (lookahead == 'f') ADVANCE(184);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 152:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'd') ADVANCE(105);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 153:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'd') ADVANCE(99);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 154:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'd') ADVANCE(106);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 155:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'd') ADVANCE(167);
+      if (lookahead == 'w') ADVANCE(188);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 156:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'd') ADVANCE(142);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
+      END_STATE();
+    case 157:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(151);
+      if (lookahead == 'o') ADVANCE(261);
+      if (lookahead == '$' ||
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 158:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '0') ADVANCE(310);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(200);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(105);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
-          ('1' <= lookahead && lookahead <= '9') ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 159:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '0') ADVANCE(310);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(99);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
-          ('1' <= lookahead && lookahead <= '9') ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 160:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'F') ADVANCE(248);
-      if (lookahead == 'S') ADVANCE(164);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(102);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 161:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'F') ADVANCE(248);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(101);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 162:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'I') ADVANCE(160);
-      if (lookahead == 'W') ADVANCE(166);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(109);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 163:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'K') ADVANCE(166);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(249);
+      if (lookahead == 'l') ADVANCE(226);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 164:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'P') ADVANCE(161);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(239);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 165:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'S') ADVANCE(163);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(211);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 166:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '_') ADVANCE(156);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(253);
+      if (lookahead == 'u') ADVANCE(244);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 167:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '_') ADVANCE(175);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(177);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(167);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 168:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '_') ADVANCE(224);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(212);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 169:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(190);
-      if (lookahead == 'o') ADVANCE(171);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(242);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 170:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(234);
-      if (lookahead == 'o') ADVANCE(149);
-      if (lookahead == 'r') ADVANCE(307);
-      if (lookahead == 'y') ADVANCE(278);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(247);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 171:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(199);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(238);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 172:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(280);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(200);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 173:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(144);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(220);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 174:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(151);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'e') ADVANCE(207);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 175:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(255);
-      if (lookahead == 'f') ADVANCE(276);
-      if (lookahead == 'm') ADVANCE(255);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'f') ADVANCE(195);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(98);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 176:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(225);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'f') ADVANCE(99);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 177:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(242);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'f') ADVANCE(102);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 178:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(201);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'f') ADVANCE(260);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(98);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 179:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(287);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'f') ADVANCE(231);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 180:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(286);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'g') ADVANCE(111);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 181:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(293);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'g') ADVANCE(170);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 182:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(235);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(267);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 183:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(262);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(153);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 184:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(241);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(219);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 185:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(251);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(245);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 186:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(253);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(134);
+      if (lookahead == 'l') ADVANCE(227);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 187:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'a') ADVANCE(303);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(143);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 188:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'b') ADVANCE(308);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(216);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 189:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'b') ADVANCE(250);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(199);
+      if (lookahead == 'r') ADVANCE(181);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 190:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'b') ADVANCE(217);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(199);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'b') ADVANCE(184);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(218);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 192:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'c') ADVANCE(150);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(255);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 193:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'c') ADVANCE(168);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'i') ADVANCE(140);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 194:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'c') ADVANCE(174);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(186);
+      if (lookahead == 's') ADVANCE(209);
+      if (lookahead == 't') ADVANCE(250);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 195:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'c') ADVANCE(186);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(228);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 196:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'c') ADVANCE(249);
-      if (lookahead == 'f') ADVANCE(229);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(105);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 197:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'd') ADVANCE(150);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(176);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 198:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'd') ADVANCE(144);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(102);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 199:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'd') ADVANCE(151);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(107);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 200:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'd') ADVANCE(212);
-      if (lookahead == 'w') ADVANCE(233);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(100);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 201:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'd') ADVANCE(187);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(243);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 202:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(196);
-      if (lookahead == 'o') ADVANCE(306);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(198);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 203:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(150);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(131);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 204:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(144);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(135);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 205:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(147);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(159);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 206:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(146);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(182);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 207:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(154);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(165);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 208:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(294);
-      if (lookahead == 'l') ADVANCE(271);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'l') ADVANCE(162);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 209:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(284);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'm') ADVANCE(105);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 210:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(256);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'm') ADVANCE(266);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 211:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(298);
-      if (lookahead == 'u') ADVANCE(289);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'm') ADVANCE(173);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 212:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(222);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(99);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 213:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(257);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(102);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 214:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(287);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(160);
+      if (lookahead == 't') ADVANCE(137);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 215:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(292);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(147);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 216:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(283);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(152);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 217:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(245);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(247);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 218:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(265);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(192);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 219:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'e') ADVANCE(252);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(158);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 220:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'f') ADVANCE(240);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(251);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 221:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'f') ADVANCE(144);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'n') ADVANCE(246);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 222:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'f') ADVANCE(147);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(209);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 223:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'f') ADVANCE(305);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(214);
+      if (lookahead == 'u') ADVANCE(202);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 224:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'f') ADVANCE(276);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(185);
+      if (lookahead == 'p') ADVANCE(148);
+      if (lookahead == 't') ADVANCE(236);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 225:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'g') ADVANCE(156);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(183);
+      if (lookahead == 's') ADVANCE(150);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 226:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'g') ADVANCE(215);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(146);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 227:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(312);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(149);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 228:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(198);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(136);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 229:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(264);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(213);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 230:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(290);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'o') ADVANCE(191);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 231:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(179);
-      if (lookahead == 'l') ADVANCE(272);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'p') ADVANCE(269);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 232:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(188);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'p') ADVANCE(127);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 233:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(261);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'p') ADVANCE(161);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 234:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(244);
-      if (lookahead == 'r') ADVANCE(226);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'p') ADVANCE(252);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 235:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(244);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'q') ADVANCE(264);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 236:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(263);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'r') ADVANCE(99);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 237:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(300);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'r') ADVANCE(106);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 238:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'i') ADVANCE(185);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'r') ADVANCE(102);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 239:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(231);
-      if (lookahead == 's') ADVANCE(254);
-      if (lookahead == 't') ADVANCE(295);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'r') ADVANCE(230);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 240:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(273);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'r') ADVANCE(187);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 241:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(150);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'r') ADVANCE(158);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 242:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(221);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 's') ADVANCE(105);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 243:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(147);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 's') ADVANCE(160);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 244:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(152);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 's') ADVANCE(259);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 245:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(145);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 's') ADVANCE(229);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 246:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(288);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 's') ADVANCE(256);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 247:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(243);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(105);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 248:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(176);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(99);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 249:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(180);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(174);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 250:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(204);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(240);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 251:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(227);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(234);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 252:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(210);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(237);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 253:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'l') ADVANCE(207);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(133);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 254:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'm') ADVANCE(150);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(137);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 255:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'm') ADVANCE(311);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(193);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 256:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'm') ADVANCE(218);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(138);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 257:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(144);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(169);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 258:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(147);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(128);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 259:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(205);
-      if (lookahead == 't') ADVANCE(182);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 't') ADVANCE(254);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 260:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(192);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'u') ADVANCE(215);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 261:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(197);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'u') ADVANCE(144);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 262:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(292);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'u') ADVANCE(160);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 263:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(237);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'u') ADVANCE(257);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 264:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(203);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'u') ADVANCE(159);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 265:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(296);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'x') ADVANCE(268);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 266:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'n') ADVANCE(291);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'x') ADVANCE(99);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 267:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(254);
+      if (lookahead == ':') ADVANCE(97);
+      if (lookahead == 'z') ADVANCE(171);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(271);
       END_STATE();
     case 268:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(259);
-      if (lookahead == 'u') ADVANCE(247);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
+      if (lookahead == 'H' ||
+          ('K' <= lookahead && lookahead <= 'M') ||
+          lookahead == 'R') ADVANCE(270);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(44);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 269:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(230);
-      if (lookahead == 'p') ADVANCE(193);
-      if (lookahead == 't') ADVANCE(281);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(98);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 270:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(228);
-      if (lookahead == 's') ADVANCE(195);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(44);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 271:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(191);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
+          lookahead == '-') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(271);
       END_STATE();
     case 272:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(194);
+      ACCEPT_TOKEN(sym__bare);
+      if (lookahead == '"') ADVANCE(90);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(91);
       END_STATE();
     case 273:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(181);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 274:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(258);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 275:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'o') ADVANCE(236);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 276:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'p') ADVANCE(314);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 277:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'p') ADVANCE(172);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 278:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'p') ADVANCE(206);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 279:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'p') ADVANCE(297);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 280:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'q') ADVANCE(309);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 281:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'r') ADVANCE(144);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 282:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'r') ADVANCE(151);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 283:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'r') ADVANCE(147);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 284:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'r') ADVANCE(275);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 285:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'r') ADVANCE(232);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 286:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'r') ADVANCE(203);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 287:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 's') ADVANCE(150);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 288:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 's') ADVANCE(205);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 289:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 's') ADVANCE(304);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 290:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 's') ADVANCE(274);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 291:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 's') ADVANCE(301);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 292:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(150);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 293:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(144);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 294:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(219);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 295:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(285);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 296:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(279);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 297:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(282);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 298:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(178);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 299:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(182);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 300:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(238);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 301:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(183);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 302:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(214);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 303:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 304:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 't') ADVANCE(299);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 305:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'u') ADVANCE(260);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 306:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'u') ADVANCE(189);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 307:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'u') ADVANCE(205);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 308:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'u') ADVANCE(302);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 309:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'u') ADVANCE(204);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 310:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'x') ADVANCE(313);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 311:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'x') ADVANCE(144);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 312:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == 'z') ADVANCE(216);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(316);
-      END_STATE();
-    case 313:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == 'H' ||
-          ('K' <= lookahead && lookahead <= 'M') ||
-          lookahead == 'R') ADVANCE(315);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(89);
-      if (lookahead == '.' ||
-          ('G' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 314:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(143);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 315:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(89);
-      if (lookahead == '.' ||
-          ('G' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 316:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '$' ||
-          lookahead == '-') ADVANCE(322);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(316);
-      END_STATE();
-    case 317:
-      ACCEPT_TOKEN(sym__bare);
-      if (lookahead == '"') ADVANCE(135);
-      if (lookahead == ':') ADVANCE(142);
-      if (lookahead == '$' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(136);
-      END_STATE();
-    case 318:
       ACCEPT_TOKEN(sym__bare);
       if (lookahead == '+') ADVANCE(12);
-      if (lookahead == '-') ADVANCE(320);
-      if (lookahead == ':') ADVANCE(142);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(91);
+      if (lookahead == '-') ADVANCE(275);
+      if (lookahead == ':') ADVANCE(97);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 319:
+    case 274:
       ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == 'H' ||
           ('K' <= lookahead && lookahead <= 'M') ||
-          lookahead == 'R') ADVANCE(321);
+          lookahead == 'R') ADVANCE(276);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(92);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(47);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 320:
+    case 275:
       ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(142);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(91);
+      if (lookahead == ':') ADVANCE(97);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(46);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 321:
+    case 276:
       ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(92);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(47);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 322:
+    case 277:
       ACCEPT_TOKEN(sym__bare);
-      if (lookahead == ':') ADVANCE(142);
+      if (lookahead == ':') ADVANCE(97);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(322);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(277);
       END_STATE();
-    case 323:
+    case 278:
       ACCEPT_TOKEN(sym__equals);
       END_STATE();
-    case 324:
+    case 279:
       ACCEPT_TOKEN(sym__bracket);
       if (lookahead == '[') ADVANCE(13);
       END_STATE();
-    case 325:
+    case 280:
       ACCEPT_TOKEN(sym__brace);
       if (lookahead == '{') ADVANCE(11);
       END_STATE();
-    case 326:
+    case 281:
       ACCEPT_TOKEN(sym__other);
       END_STATE();
-    case 327:
+    case 282:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '"') ADVANCE(135);
+      if (lookahead == '"') ADVANCE(90);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(137);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(92);
       END_STATE();
-    case 328:
+    case 283:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '"') ADVANCE(101);
+      if (lookahead == '"') ADVANCE(56);
       if (lookahead == '[') ADVANCE(4);
-      if (lookahead == 'c') ADVANCE(122);
-      if (lookahead == 's') ADVANCE(129);
-      if (lookahead == 'u') ADVANCE(123);
+      if (lookahead == 'c') ADVANCE(77);
+      if (lookahead == 's') ADVANCE(84);
+      if (lookahead == 'u') ADVANCE(78);
       if (lookahead == '$' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(132);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
-    case 329:
+    case 284:
       ACCEPT_TOKEN(sym__other);
       if (lookahead == '*') ADVANCE(23);
       END_STATE();
-    case 330:
+    case 285:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(141);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(139);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(96);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(94);
       END_STATE();
-    case 331:
+    case 286:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(138);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(93);
       END_STATE();
-    case 332:
+    case 287:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(88);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(43);
       END_STATE();
     default:
       return false;

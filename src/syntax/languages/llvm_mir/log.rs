@@ -28,9 +28,13 @@ impl LogFormat for MachineLog {
         if dump.starts_with('#') { Form::Functions } else { Form::MarkedUp }
     }
 
-    /// Debug Variable Analysis has no dump, but sets this, and takes out every `DBG_VALUE`.
-    fn trace_of_unseen<'a>(&self, dump: &'a str) -> &'a str {
-        if dump.until("\n").has("TracksDebugUserValues") { "tracks debug values" } else { "" }
+    /// Two analyses have no dumps, but edit the code. That of debug variables sets a property and
+    /// takes out every `DBG_VALUE`. That of live intervals follows the numbering of slots, and
+    /// changes the flags that say where a register dies.
+    fn shows_unseen_work(&self, old: &str, new: &str) -> bool {
+        let tracks_values = |dump: &str| dump.until("\n").has("TracksDebugUserValues");
+        let unflagged = |dump: &str| dump.replace("killed ", "").replace("dead ", "");
+        tracks_values(old) != tracks_values(new) || !tracks_values(new) && old.has("\n0B\t") && old.trimmed() != new.trimmed() && unflagged(old.trimmed()) == unflagged(new.trimmed())
     }
 
     fn is_complete(&self, dump: &str, _: &str) -> bool {

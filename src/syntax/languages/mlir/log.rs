@@ -70,9 +70,12 @@ impl LogFormat for MlirLog {
     }
 
     /// IREE repeats a pipeline until it changes nothing, and counts the rounds between passes.
-    fn trace_of_unseen<'a>(&self, dump: &'a str) -> &'a str {
-        let opening = dump.whole_lines().find(|line| !line.starts_with_any(&["#", "!", "\n"]));
-        opening.and_then(|line| line.cut("iree.fixedpoint.iteration = ")).map_or("", |(_, count)| count.until(" "))
+    fn shows_unseen_work(&self, old: &str, new: &str) -> bool {
+        let [old, new] = [old, new].map(|dump| {
+            let opening = dump.whole_lines().find(|line| !line.starts_with_any(&["#", "!", "\n"]))?;
+            Some(opening.cut("iree.fixedpoint.iteration = ")?.1.until(" "))
+        });
+        old != new
     }
 
     fn is_complete(&self, dump: &str, _: &str) -> bool {
