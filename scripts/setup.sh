@@ -28,12 +28,12 @@ need_program() {
     apt_get install "$1"
 }
 
-# find_llvm: puts clang, opt, llc and mlir-opt on PATH under those names, where Debian has them as
+# find_llvm: puts the LLVM tools that we use on PATH under their plain names, where Debian has them as
 # opt-19 and the like. Fails if one is missing.
 find_llvm() {
     local links=$cache/llvm tool found status=0
     mkdir -p "$links"
-    for tool in clang opt llc mlir-opt; do
+    for tool in clang opt llc llvm-symbolizer mlir-opt; do
         found=$(compgen -c "$tool-" | grep -E "^$tool-[0-9]+$" | sort -V | tail -n 1 || true)
         if [ -n "$found" ]; then
             ln -sf "$(type -P "$found")" "$links/$tool"
@@ -46,7 +46,7 @@ find_llvm() {
 }
 
 need_llvm() {
-    local missing="clang, opt, llc and mlir-opt" version
+    local missing="clang, LLVM and mlir-opt" version
     if find_llvm; then return; fi
     say "Installing $missing"
     apt_get update

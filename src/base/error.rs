@@ -70,6 +70,16 @@ pub enum Error {
     /// The lines that were asked for lie outside the functions that were.
     #[error("none of those lines is in the function; they count from the start of the input")]
     LinesOutsideFunction,
+    /// No instruction came from this line of source.
+    #[error("{}", no_source_line(file, *line, known))]
+    UnknownSourceLine {
+        /// The file that was asked for.
+        file: String,
+        /// Its line.
+        line: usize,
+        /// The files that instructions did come from.
+        known: Vec<String>,
+    },
     /// The line with this number has a mark, but is not a part of the view.
     #[error("line {0} has a mark but is not shown; lines count from the start of the input")]
     MarkNotShown(usize),
@@ -270,6 +280,13 @@ fn hint(near: &[String], known: &[String], advice: &str) -> String {
         [] => advice.into(),
         _ => format!("there are {}", some_of(known)),
     })
+}
+
+fn no_source_line(file: &str, line: usize, known: &[String]) -> String {
+    match known {
+        [] => "no source locations are found here; they come from options such as `-g`, `--mlir-print-debuginfo` and `-Zmir-include-spans`".into(),
+        _ => format!("no instruction is from {file}:{line}; there are some from {}", some_of(known)),
+    }
 }
 
 fn range_problem(unit: &str, first: usize, last: usize, count: usize) -> String {

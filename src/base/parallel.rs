@@ -3,7 +3,11 @@
 
 use std::{
     num::NonZero,
-    sync::mpsc::sync_channel,
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+        mpsc::sync_channel,
+    },
     thread::{self, available_parallelism},
 };
 
@@ -34,6 +38,30 @@ pub(crate) fn join(bytes: usize, first: &mut dyn FnMut(), second: &mut (dyn FnMu
         scope.spawn(second);
         first();
     });
+}
+
+/// Does `count` jobs on `bytes` of text. Each worker takes the next as soon as it is free.
+pub(crate) fn map<T: Send + Sync>(
+    bytes: usize,
+    count: usize,
+    job: &(dyn Fn(usize) -> T + Sync),
+) -> Vec<T> {
+    let (results, next) =
+        (Vec::from_iter((0..count).map(|_| OnceLock::new())), AtomicUsize::new(0));
+    let work = || {
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && index < count
+        {
+            results[index].get_or_init(|| job(index));
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..worker_count(bytes / 4) {
+            scope.spawn(work);
+        }
+        work();
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 /// Passes each item through a worker from `new_worker`, and the results to `sink` in order,

@@ -9,6 +9,7 @@ mod interval;
 mod line;
 mod module;
 mod names;
+mod origins;
 mod part;
 mod pick;
 mod places;
@@ -24,6 +25,7 @@ pub(crate) use self::{
     line::{Accent, AccentKind, Line, Look},
     module::{FunctionId, Module},
     names::{Mention, Name, NameId, Names},
+    origins::Location,
     part::Part,
     pick::{Picked, pick, pick_names},
     places::Places,

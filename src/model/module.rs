@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Interval, Line, Part, Places};
+use super::{Interval, Line, Part, Places, origins::Origins};
 use crate::{
     base::{
         Error,
@@ -25,6 +25,7 @@ pub(crate) struct Module {
     spans: OnceLock<Arc<Vec<Span>>>,
     functions: OnceLock<Vec<Function>>,
     places: OnceLock<Places>,
+    origins: OnceLock<Origins>,
     debug_names: OnceLock<Table>,
     has_block_addresses: OnceLock<bool>,
 }
@@ -46,6 +47,7 @@ impl Module {
             spans: OnceLock::new(),
             functions: OnceLock::new(),
             places: OnceLock::new(),
+            origins: OnceLock::new(),
             debug_names: OnceLock::new(),
             has_block_addresses: OnceLock::new(),
         }
@@ -132,6 +134,10 @@ impl Module {
 
     pub fn places(&self) -> &Places {
         self.places.get_or_init(|| Places::find(self))
+    }
+
+    pub(super) fn origins(&self) -> &Origins {
+        self.origins.get_or_init(|| Origins::find(self))
     }
 
     pub fn has_block_addresses(&self) -> bool {

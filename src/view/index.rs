@@ -27,6 +27,7 @@ impl<'a> Listing<'a> {
         if lines <= LONGEST_UNFOLDED
             || options.unfold
             || options.lines.is_some()
+            || options.source_line.is_some()
             || options.has_marks()
             || self.functions().len() < 2
         {

@@ -38,8 +38,11 @@ impl<'a> Listing<'a> {
         } else {
             pick(&[module], &options.functions)?.pop()
         };
-        let parts =
+        let mut parts =
             module.parts(picked.as_ref().map(|picked| &*picked.functions), options.lines)?;
+        if let Some(wanted) = &options.source_line {
+            parts = module.parts_from(&parts, wanted)?;
+        }
         let marks = Marks::new(options, options.reading(), &|| {
             vec![Shown { module, parts: parts.clone(), is_counted: true }]
         })?;

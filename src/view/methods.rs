@@ -6,7 +6,7 @@ use super::{
     View,
     marks::{Note, Underline},
 };
-use crate::model::Interval;
+use crate::model::{Interval, Location};
 
 /// # What to show
 impl View {
@@ -26,6 +26,12 @@ impl View {
         self.with(|options| options.lines = Some(Interval::from_range(lines)))
     }
 
+    /// Shows only the instructions that came from this line of source, inlined ones included. The
+    /// end of the file's path will do.
+    pub fn source_line(self, file: impl Display, line: usize) -> Self {
+        self.with(|options| options.source_line = Some(Location { file: file.to_string(), line }))
+    }
+
     /// Shows the input's line numbers. In HTML they are not copied with the text.
     pub fn number(self) -> Self {
         self.with(|options| options.number = true)
@@ -41,7 +47,7 @@ impl View {
         self.with(|options| options.unfold = true)
     }
 
-    /// Shows Rust and C++ symbols demangled. In HTML, a tooltip has the symbol.
+    /// Shows symbols demangled. In HTML, a tooltip has the symbol.
     pub fn demangle(self) -> Self {
         self.with(|options| options.demangle = true)
     }

@@ -4,7 +4,7 @@
 use super::marks::{Note, Underline};
 use crate::{
     base::Error,
-    model::{Interval, Reading},
+    model::{Interval, Location, Reading},
     syntax::structure::Detail,
 };
 
@@ -75,6 +75,8 @@ options! {
         "function" for [Listing Graph Diff Passes Side] (short, value_name = "NAME") functions: Vec<String>,
         /// Only these lines, counted from 1: A:B, A:, :B or A
         "lines" for [Listing Diff Side] (value_name = "A:B") lines: Option<Interval>,
+        /// Only the instructions that came from this line of source, inlined ones included
+        "source-line" for [Listing] (value_name = "FILE:LINE") source_line: Option<Location>,
         /// List the functions, with their sizes
         "outline" for [Listing] () outline: bool,
         /// In a notebook, do not fold a long module's functions

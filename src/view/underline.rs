@@ -38,14 +38,21 @@ impl<'a> Needle<'a> {
                 names.push(accent.range.clone());
             }
         }
-        for (range, name) in symbols.find(text) {
+        for (range, name) in
+            if self.text.starts_with('%') { Vec::new() } else { symbols.find(text) }
+        {
             found.extend(
                 name.match_indices(self.text)
                     .any(|(at, _)| self.stands_alone(&name, at, &is_in_identifier))
                     .then_some(range),
             );
         }
-        if bare.is_empty() || !text.has(bare) {
+        let may_be_label = || {
+            text.has(bare)
+                && (text.ends_with(':')
+                    || text.until(" ").has(bare) && text.until(" ").ends_with(':'))
+        };
+        if bare.is_empty() || !(text.has(self.text) || may_be_label()) {
             return found;
         }
 

@@ -80,3 +80,18 @@ def test_demangling_agrees_with_cxxfilt_on_libstdcxx():
     theirs = tool("c++filt --no-verbose", text).stdout
     assert len(symbols) > 3000
     assert re.sub(r" \[(complete|deleting)\]", "", ours).splitlines() == theirs.splitlines()
+
+
+def test_source_lines_are_those_of_the_line_table(tmp_path):
+    """As many instructions are from each line as llvm-symbolizer says, inlined ones included."""
+    code = "static int sq(int x) {\nreturn x * x;\n}\nint f(int *p, int n) {\nint s = 0;\n"
+    (tmp_path / "a.c").write_text(code + "while (n--)\ns += sq(p[n]);\nreturn s;\n}\n")
+    for output in ["-S", "-c"]:
+        tool(f"clang -O1 -g -falign-loops=1 {output} a.c", "", cwd=tmp_path)
+    listing = tool("objdump -d --no-show-raw-insn a.o", "", cwd=tmp_path).stdout
+    addresses = [f"0x{address}" for address in re.findall(r"(?m)^ +(\w+):\t", listing)]
+    frames = tool("llvm-symbolizer -e a.o", "\n".join(addresses), cwd=tmp_path).stdout
+    for line in [2, 6, 7, 8]:
+        shown = irview("a.s", "--source-line", f"a.c:{line}", cwd=tmp_path).stdout
+        expected = sum(f"a.c:{line}:" in chain for chain in frames.split("\n\n"))
+        assert len(re.findall(r"(?m)^\t", shown)) == expected > 0, shown

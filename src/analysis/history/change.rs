@@ -1,6 +1,6 @@
 //! Two states of some IR.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::{
     analysis::diff::{Comparison, Extent, Rules, Section, Stat, narrow},
@@ -21,8 +21,8 @@ pub(crate) struct Change {
     pub(super) is_cut_off: bool,
     /// Whether there is no old state, since this is the first dump.
     pub is_first: bool,
-    /// Under the default options.
-    pub(super) stat: Stat,
+    /// Under the default options. It is left until it is asked for, if no credit depends on it.
+    pub(super) stat: OnceLock<Stat>,
 }
 
 /// Tells which functions were asked for.
@@ -38,7 +38,7 @@ impl Change {
             rules: Rules::default(),
             is_cut_off: false,
             is_first: false,
-            stat: Stat::default(),
+            stat: OnceLock::new(),
         }
     }
 
@@ -51,12 +51,11 @@ impl Change {
     ) -> Self {
         let mut change = Self::new(modules, vec![Section::of_parts(parts)]);
         (change.owner, change.rules.extent) = (Some(owner.into()), extent);
-        change.measure();
         change
     }
 
-    pub(super) fn measure(&mut self) {
-        self.stat = self.compare(Rules::default(), None).stat();
+    pub(super) fn stat(&self) -> Stat {
+        *self.stat.get_or_init(|| self.compare(Rules::default(), None).stat())
     }
 
     pub(super) fn sides(&self) -> Sides<&Module> {

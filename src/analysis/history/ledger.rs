@@ -97,7 +97,7 @@ impl<'a> Ledger<'a> {
                 _ if change.is_first && dump.banner.event == Event::Before => {}
                 _ if change.is_first => self.runs[run].changes.push(change),
                 Some(author) => self.runs[author].changes.push(change),
-                None if change.stat.is_empty() => {}
+                None if change.stat().is_empty() => {}
                 None => self.leave_unattributed(run, &actors, change),
             }
         }

@@ -172,7 +172,7 @@ impl Stretch {
         findings: &mut Vec<Finding>,
     ) {
         let change = old.change_to(new, &self.name);
-        self.credited = self.credited + change.stat;
+        self.credited = self.credited + change.stat();
         self.explained.extend(new.shapes().map(|shape| (shape, 0)));
         findings.push(Finding { actors: actors.into(), change });
     }

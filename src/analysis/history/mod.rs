@@ -108,7 +108,6 @@ impl History {
             let sections = match_functions(Sides { old: &old, new: &new }, None);
             let mut change = Change::new(Sides { old, new: new.clone() }, sections);
             change.is_first = change.modules.old.text().is_empty();
-            change.measure();
             runs.push(Run {
                 index: runs.len() + 1,
                 pass,

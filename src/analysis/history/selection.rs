@@ -4,7 +4,7 @@ use super::{Change, History, Run, change::Picks};
 use crate::{
     analysis::diff::{Comparison, Rules, Stat},
     base::{
-        Error, Side,
+        Error, Side, parallel,
         text::{Table, Text},
         words::{near_names, push_new},
     },
@@ -60,18 +60,21 @@ impl<'a> Selection<'a> {
                 return Err(no_such_pass(history, name));
             }
         }
-        let mut has_any_about = false;
-        for run in &history.runs {
-            let is_about = run.functions.is_empty()
-                || run.functions.iter().any(|name| selection.is_picked(name));
-            let is_named = wanted.is_empty() || wanted.iter().any(|wanted| is_named(run, wanted));
-            has_any_about |= is_named && is_about;
-            let is_wanted = is_named && filter.adding.is_none_or(|text| selection.adds(run, text));
+        let is_named =
+            |run: &Run| wanted.is_empty() || wanted.iter().any(|wanted| is_named(run, wanted));
+        let is_about = |run: &Run| {
+            run.functions.is_empty() || run.functions.iter().any(|name| selection.is_picked(name))
+        };
+        let has_any_about = history.runs.iter().any(|run| is_named(run) && is_about(run));
+        let stat = |index: usize| {
+            let run = &history.runs[index];
+            let is_wanted =
+                is_named(run) && filter.adding.is_none_or(|text| selection.adds(run, text));
             let stat = is_wanted
                 .then(|| selection.changes(run).map(|change| selection.stat(change)).sum::<Stat>());
-            let is_kept = |stat: &Stat| is_about && run.suspects.is_empty() || !stat.is_empty();
-            selection.stats.push(stat.filter(is_kept));
-        }
+            stat.filter(|stat| is_about(run) && run.suspects.is_empty() || !stat.is_empty())
+        };
+        selection.stats = parallel::map(history.log.len(), history.runs.len(), &stat);
         if selection.stats.iter().all(Option::is_none) {
             selection.emptiness = match filter.adding {
                 Some(text) if has_any_about => Some(format!(
@@ -128,7 +131,7 @@ impl<'a> Selection<'a> {
         if is_narrowed || self.rules != Rules::default() {
             self.compare(change).stat()
         } else {
-            change.stat
+            change.stat()
         }
     }
 

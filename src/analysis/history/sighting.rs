@@ -291,6 +291,14 @@ impl Group {
 
 /// Gives each author of a change the same comparison, with the others' sections left out.
 fn share_out(change: Change, actors: Vec<(Vec<Actor>, Option<Stat>)>, findings: &mut Vec<Finding>) {
+    // Most changes have one author, and need not be compared yet.
+    let author = sole(&actors[0].0);
+    let is_authors = |(section, (actors, shown)): (&Section, &(Vec<Actor>, Option<Stat>))| {
+        section.bytes() == 0 || author.is_some() && sole(actors) == author && shown.is_none()
+    };
+    if change.is_first || change.sections.iter().zip(&actors).all(is_authors) {
+        return findings.push(Finding { actors: actors[0].0.clone(), change });
+    }
     let (mut shares, mut owners) = (Vec::<Finding>::new(), Vec::new());
     for (index, (section, (actors, shown))) in
         change.compare(Rules::default(), None).sections.iter().zip(actors).enumerate()
@@ -310,7 +318,8 @@ fn share_out(change: Change, actors: Vec<(Vec<Actor>, Option<Stat>)>, findings: 
             });
             // Two lists of actors that each have no sole one make another such list.
             shares[owner].actors.extend(actors);
-            shares[owner].change.stat = shares[owner].change.stat + section.stat();
+            let stat = &mut shares[owner].change.stat;
+            *stat = (stat.take().unwrap_or_default() + section.stat()).into();
             owner
         });
         if owner.is_some() || !is_idle {

@@ -297,7 +297,7 @@ impl<'a> Tracker<'a> {
         if !moment.is_after {
             self.act(moment, &units(self, &tops));
         } else if dump.banner.changes_callers
-            && self.findings.iter().any(|finding| !finding.change.stat.is_empty())
+            && self.findings.iter().any(|finding| !finding.change.stat().is_empty())
         {
             self.act_on_callers(moment);
         }

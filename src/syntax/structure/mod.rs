@@ -10,6 +10,7 @@ mod flow;
 mod functions;
 mod lexicon;
 mod logs;
+mod origins;
 
 pub(crate) use self::{
     details::{DebugNames, Detail, Hiding},
@@ -18,6 +19,7 @@ pub(crate) use self::{
     functions::{Extent, Function, FunctionKind, Functions, bare_name},
     lexicon::{Lexicon, Token, TokenKind},
     logs::{Banner, Event, Form, Level, LogFormat, Verdict, is_build_noise},
+    origins::{FileFact, OriginFact, Subject},
 };
 pub(crate) use crate::base::text::{Table, Text};
 
@@ -79,6 +81,20 @@ pub(crate) trait Structure: Sync {
     /// The hashes of the names in a text that nothing but its debug information needs.
     fn debug_names(&self, _text: &str) -> Table {
         Table::default()
+    }
+
+    /// What a line says about the source. It has no indentation.
+    fn origin<'a>(&self, _line: &'a str) -> Option<OriginFact<'a>> {
+        None
+    }
+
+    /// Whether a line of a function does anything, unlike a label, a directive or a comment.
+    fn is_code(&self, line: &str) -> bool {
+        let first = line.until(" \t");
+        !(first == "@"
+            || first.is_empty()
+            || first.ends_with(':')
+            || first.starts_with_any(&[".", "{", "}", "#", ";", "//"]))
     }
 
     /// How a function's blocks are linked, if the language has a control-flow graph.

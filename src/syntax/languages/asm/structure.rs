@@ -96,6 +96,10 @@ impl Structure for Assembly {
         }
     }
 
+    fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
+        OriginFact::directive(line)
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         details::hide(line, hiding);
     }

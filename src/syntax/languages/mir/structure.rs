@@ -78,6 +78,11 @@ impl Structure for Mir {
         }
     }
 
+    fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
+        let (path, place) = line.cut("// scope ")?.1.cut(" at ")?.1.cut(":")?;
+        Some(OriginFact::at(Subject::Instruction, FileFact::Path(path), place.until(":")))
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         let code = line.trimmed();
         hiding.is_whole_line =

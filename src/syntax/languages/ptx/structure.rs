@@ -55,6 +55,10 @@ impl Structure for Ptx {
         }
     }
 
+    fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
+        OriginFact::directive(line)
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         let code = line.trimmed();
         let first = code.until(" \t");

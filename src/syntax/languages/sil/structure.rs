@@ -68,6 +68,10 @@ impl Structure for Sil {
         line.patterns();
     }
 
+    fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
+        Some(OriginFact::quoted(&LEXICON, line.cut_last(" loc ")?.1))
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         hiding.is_whole_line =
             line.trimmed().starts_with_any(&["sil_scope ", "debug_value", "debug_step"]);
