@@ -32,11 +32,14 @@ pub struct Cfg {
 
 impl Cfg {
     pub fn run(self) -> Result<ExitCode> {
-        self.destination.for_graph().show_each(&Input::all(self.file)?, |input, format, out| {
-            let view = self.view.prepare(input.open()?)?.into_view();
-            view.check()?;
-            write(&self.view, &self.view.apply(view.cfg()), format, out)
-                .map_err(|error| input.blame(error))
-        })
+        self.destination.with(&self.view).for_graph().show_each(
+            &Input::all(self.file)?,
+            |input, format, out| {
+                let view = self.view.prepare(input.open()?)?.into_view();
+                view.check()?;
+                write(&self.view, &self.view.apply(view.cfg()), format, out)
+                    .map_err(|error| input.blame(error))
+            },
+        )
     }
 }

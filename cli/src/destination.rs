@@ -1,6 +1,7 @@
 //! The options that say in what form and where IR is written, which every command shares.
 
 use std::{
+    env,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -26,6 +27,10 @@ pub struct Destination {
     /// Whether SVG takes the place of text as the default.
     #[arg(skip)]
     is_for_graph: bool,
+
+    /// The theme's file, which is an input too.
+    #[arg(skip)]
+    theme: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,6 +65,11 @@ pub fn terminal_width() -> Option<u16> {
 }
 
 impl Destination {
+    pub fn with(self, options: &ViewOptions) -> Self {
+        let theme = options.theme.clone().or_else(|| env::var("IRVIEW_THEME").ok());
+        Self { theme: theme.map(Into::into), ..self }
+    }
+
     pub fn for_graph(self) -> Self {
         Self { is_for_graph: true, ..self }
     }
@@ -99,7 +109,9 @@ impl Destination {
         let is_for_reading =
             self.writes_to_terminal() && matches!(format, Format::Ansi | Format::Monochrome);
 
-        let mut output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), inputs)?;
+        let read: Vec<_> =
+            inputs.iter().cloned().chain(self.theme.clone().map(Input::File)).collect();
+        let mut output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), &read)?;
         let out = &mut Lines::new(output.writer());
         let title = inputs.iter().map(Input::name).collect::<Vec<_>>().join(", ");
         let (page_start, page_end) = if is_page { page::shell(&title) } else { <_>::default() };

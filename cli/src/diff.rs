@@ -50,6 +50,7 @@ impl Diff {
 
         let status = match self
             .destination
+            .with(&self.view)
             .show(&inputs, &|format, out| write(&self.view, &view, format, out))
         {
             // A reader that stops early does not make the two sides equal.

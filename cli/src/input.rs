@@ -8,6 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 use irview::Source;
 
+#[derive(Clone)]
 pub enum Input {
     File(PathBuf),
     Stdin,

@@ -1,6 +1,6 @@
 //! `irview kernel …`
 
-use std::{env, path::PathBuf};
+use std::{env, ffi::OsString, path::PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -25,7 +25,12 @@ pub enum Kernel {
     },
     /// Run the kernel. Jupyter does this
     #[command(hide = true)]
-    Start { connection_file: PathBuf },
+    Start {
+        connection_file: PathBuf,
+        /// `jupyter run` adds its own arguments
+        #[arg(allow_hyphen_values = true)]
+        ignored: Vec<OsString>,
+    },
 }
 
 impl Kernel {
@@ -41,7 +46,7 @@ impl Kernel {
                 spec.uninstall()?;
                 eprintln!("Removed {}", spec.folder.display());
             }
-            Self::Start { connection_file } => irview_kernel::run(&connection_file)?,
+            Self::Start { connection_file, .. } => irview_kernel::run(&connection_file)?,
         }
         Ok(())
     }

@@ -84,7 +84,15 @@ enum Command {
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // The message may quote an argument, which clap would write as it is.
+        Err(error) if error.use_stderr() => {
+            tell(error.to_string().trim_end());
+            return ExitCode::from(FAILURE);
+        }
+        Err(help) => help.exit(),
+    };
     let succeeded = |()| ExitCode::SUCCESS;
     let outcome = match arguments.command {
         Some(Command::Languages) => listings::languages().map(succeeded),

@@ -7,17 +7,28 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
 
 use crate::input::Input;
 
 pub enum Output {
     /// Standard output, a device or a named pipe.
     Stream(Box<dyn Write>),
-    File {
-        draft: NamedTempFile,
-        path: PathBuf,
-    },
+    /// On Linux the draft has no name until it is finished, so not even a signal leaves it behind.
+    File { draft: AtomicWriteFile, path: PathBuf },
+}
+
+/// The folders in which a name stands for something that is open already, such as `/dev/stdout`.
+const DESCRIPTORS: [&str; 3] = ["/dev", "/dev/fd", "/proc/self/fd"];
+
+/// Tells a regular file from all others. `None` is standard input. Opening a pipe could block.
+fn identity(path: Option<&Path>) -> Option<Handle> {
+    let handle = match path {
+        Some(path) => path.is_file().then(|| Handle::from_path(path))?,
+        None => Handle::stdin(),
+    };
+    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|file| file.is_file()))
 }
 
 impl Output {
@@ -27,40 +38,39 @@ impl Output {
 
     /// Prepares to write `path`, which must be none of the `inputs`.
     pub fn open(path: &Path, inputs: &[Input]) -> Result<Self> {
-        if Self::is_stdout(path) {
-            return Ok(Self::Stream(Box::new(io::stdout().lock())));
-        }
         let open = || {
-            let existing = fs::metadata(path).ok();
-            if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-                return Ok(Self::Stream(Box::new(File::create(path)?)));
+            let target =
+                if Self::is_stdout(path) { Handle::stdout().ok() } else { identity(Some(path)) };
+            let is_input =
+                target.is_some() && inputs.iter().any(|input| identity(input.path()) == target);
+            ensure!(!is_input, "the output would overwrite this input");
+            if Self::is_stdout(path) {
+                return Ok(Self::Stream(Box::new(io::stdout().lock())));
+            }
+            let is_descriptor =
+                path.parent().is_some_and(|folder| DESCRIPTORS.iter().any(|own| folder == *own));
+            if path.exists() && (is_descriptor || !path.is_file()) {
+                return Ok(Self::Stream(Box::new(File::options().append(true).open(path)?)));
             }
             // A symbolic link is written through, not replaced.
             let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let is_input = inputs
-                .iter()
-                .filter_map(Input::path)
-                .any(|input| fs::canonicalize(input).is_ok_and(|i| i == path));
-            ensure!(!is_input, "the output would overwrite this input");
-
             let folder = path.parent().unwrap_or(&path);
             ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-            // `File::create_new` gives the usual permissions, where tempfile's would be private.
-            let draft = tempfile::Builder::new()
-                .prefix(".irview")
-                .make_in(folder, |draft| File::create_new(draft))?;
-            if let Some(existing) = existing {
-                draft.as_file().set_permissions(existing.permissions())?;
-            }
-            Ok(Self::File { draft, path })
+            Ok(Self::File { draft: AtomicWriteFile::open(&path)?, path })
         };
-        open().with_context(|| path.display().to_string())
+        open().with_context(|| {
+            if Self::is_stdout(path) {
+                "standard output".into()
+            } else {
+                path.display().to_string()
+            }
+        })
     }
 
     pub fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stream(stream) => stream,
-            Self::File { draft, .. } => draft.as_file_mut(),
+            Self::File { draft, .. } => draft,
         }
     }
 
@@ -74,7 +84,7 @@ impl Output {
         match self {
             Self::Stream(mut stream) => stream.flush()?,
             Self::File { draft, path } => {
-                draft.persist(&path).with_context(|| path.display().to_string())?;
+                draft.commit().with_context(|| path.display().to_string())?;
             }
         }
         Ok(())

@@ -54,7 +54,7 @@ impl Passes {
         let style =
             ProgressStyle::with_template("Comparing dumps {wide_bar} {bytes}/{total_bytes}")?;
         let bar = ProgressBar::no_length().with_style(style);
-        self.destination.show_each(&Input::all(self.log)?, |input, format, out| {
+        self.destination.with(&self.view).show_each(&Input::all(self.log)?, |input, format, out| {
             let view = self.view.prepare(input.open()?)?.into_passes(|done, total| {
                 if total >= BYTES_FOR_A_BAR {
                     bar.set_length(total as u64);

@@ -48,16 +48,19 @@ impl Print {
                     bail!("`print` has models of sil and accelerate, but none of `{name}`")
                 }
             };
-        self.destination.show_each(&Input::all(self.file)?, |input, format, out| {
-            let view = print(&input.open()?.into_text()?, width);
-            let view = view.and_then(|view| view.check().map(|()| view));
-            write(
-                &self.view,
-                &self.view.apply(view.map_err(|error| error.at(input.name()))?),
-                format,
-                out,
-            )
-        })
+        self.destination.with(&self.view).show_each(
+            &Input::all(self.file)?,
+            |input, format, out| {
+                let view = print(&input.open()?.into_text()?, width);
+                let view = view.and_then(|view| view.check().map(|()| view));
+                write(
+                    &self.view,
+                    &self.view.apply(view.map_err(|error| error.at(input.name()))?),
+                    format,
+                    out,
+                )
+            },
+        )
     }
 }
 

@@ -27,15 +27,18 @@ pub struct Show {
 
 impl Show {
     pub fn run(self) -> Result<ExitCode> {
-        self.destination.show_each(&Input::all(self.files)?, |input, format, out| {
-            let source = self.view.prepare(input.open()?)?;
-            if self.view.are_plain() {
-                return source.write(format, out);
-            }
-            let view = source.into_view();
-            view.check()?;
-            write(&self.view, &self.view.apply(view), format, out)
-                .map_err(|error| input.blame(error))
-        })
+        self.destination.with(&self.view).show_each(
+            &Input::all(self.files)?,
+            |input, format, out| {
+                let source = self.view.prepare(input.open()?)?;
+                if self.view.are_plain() {
+                    return source.write(format, out);
+                }
+                let view = source.into_view();
+                view.check()?;
+                write(&self.view, &self.view.apply(view), format, out)
+                    .map_err(|error| input.blame(error))
+            },
+        )
     }
 }

@@ -236,3 +236,51 @@ fn every_command_has_examples_and_completions() {
     let script = shell().run("completions bash").out;
     assert!(["--side-by-side", "monokai", "tvmscript"].iter().all(|word| script.contains(word)));
 }
+
+#[cfg(unix)]
+#[test]
+fn no_redirection_loses_an_input_or_a_log() {
+    let shell = shell().file("log", "earlier\n").file("theme.json", "{}");
+    let run = |line: &str| {
+        let script = format!("\"$0\" {line}");
+        let mut sh = Command::new("sh");
+        sh.args(["-c", &script, env!("CARGO_BIN_EXE_irview")]).current_dir(&shell.folder);
+        String::from_utf8(sh.output().unwrap().stderr).unwrap()
+    };
+    assert_eq!(run("a.ll -o /dev/stdout >> log"), "");
+    assert_eq!(shell.read("log"), format!("earlier\n{IR}"));
+    fs::hard_link(shell.folder.path().join("a.ll"), shell.folder.path().join("link")).unwrap();
+    for line in
+        ["a.ll >> a.ll", "-o a.ll < a.ll", "a.ll -o link", "a.ll -t theme.json -o theme.json"]
+    {
+        assert!(run(line).contains("would overwrite this input"), "{line}");
+    }
+    assert_eq!([shell.read("a.ll"), shell.read("theme.json")], [IR, "{}"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_leaves_no_draft() {
+    let shell = shell();
+    let mut child = shell.spawn("-o out.ll");
+    // This is more than a pipe holds, so the command is under way.
+    child.stdin.as_mut().unwrap().write_all(IR.repeat(100_000).as_bytes()).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(fs::read_dir(&shell.folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_closed_pipe_leaves_a_diff_its_status() {
+    let shell = shell().file("b.ll", "ret i32 1\n".repeat(100_000));
+    let mut child = shell.spawn("diff a.ll b.ll");
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn an_argument_cannot_act_on_the_terminal() {
+    for arguments in ["--to \x1b]0;x\x07", "--\x1b[2J", "--lines \u{9b}2J", "\x1b[2J"] {
+        let Outcome { status, err, .. } = shell().env("CLICOLOR_FORCE", "1").run(arguments);
+        assert!(status == 2 && err.chars().all(|c| c == '\n' || !c.is_control()), "{err:?}");
+    }
+}

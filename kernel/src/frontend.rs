@@ -144,7 +144,6 @@ pub fn answer_at_once(request: &Message) -> Option<Value> {
                 "codemirror_mode": "rust",
             },
         }),
-        "is_complete_request" => json!({ "status": "complete" }),
         "history_request" => json!({ "status": "ok", "history": [] }),
         "comm_info_request" => json!({ "status": "ok", "comms": {} }),
         "interrupt_request" => json!({ "status": "ok" }),

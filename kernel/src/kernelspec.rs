@@ -23,7 +23,7 @@ pub struct Kernelspec {
 impl Kernelspec {
     /// The one under `prefix`, or else the user's.
     pub fn locate(prefix: Option<&Path>) -> Result<Self> {
-        let data = match (prefix, env::var_os("JUPYTER_DATA_DIR")) {
+        let data = match (prefix, env::var_os("JUPYTER_DATA_DIR").filter(|data| !data.is_empty())) {
             (Some(prefix), _) => prefix.join("share/jupyter"),
             (None, Some(data)) => data.into(),
             (None, None) => jupyter_zmq_client::user_data_dir()?,

@@ -18,7 +18,8 @@ mod workspace;
 
 use std::{fs, path::Path, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use jupyter_zmq_client::ConnectionInfo;
 
 use crate::{frontend::Frontend, shell::Shell, workspace::Workspace};
 pub use crate::{
@@ -29,7 +30,13 @@ pub use crate::{
 /// Serves Jupyter until it asks for a shutdown, or dies.
 pub fn run(connection_file: &Path) -> Result<()> {
     let read = || anyhow::Ok(serde_json::from_slice(&fs::read(connection_file)?)?);
-    let connection = read().with_context(|| connection_file.display().to_string())?;
+    let connection: ConnectionInfo =
+        read().with_context(|| connection_file.display().to_string())?;
+    let scheme = &connection.signature_scheme;
+    ensure!(
+        scheme == "hmac-sha256" || connection.key.is_empty(),
+        "the signature scheme is `{scheme}`, and this kernel has only `hmac-sha256`"
+    );
     let workspace = Workspace::acquire(connection_file)?;
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -1,9 +1,11 @@
-//! A kernel's own folder in the user's cache, where evcxr's builds outlast a restart.
+//! A kernel's own folders in the user's cache: one for its session, and one where evcxr's builds
+//! outlast a restart.
 //!
-//! A build folder serves one evcxr at a time. So the cache has numbered slots, and a kernel holds
-//! a lock on one. The system releases that lock even if the kernel is killed.
+//! A folder serves one kernel at a time. So the cache has numbered slots, and a kernel holds a lock
+//! on each that it uses. The system releases that lock even if the kernel is killed.
 
 use std::{
+    cell::OnceCell,
     env,
     fs::{self, File},
     io,
@@ -16,33 +18,49 @@ use walkdir::WalkDir;
 
 const DEFAULT_LIMIT_MB: u64 = 4000;
 
+/// The folders of the cache that hold each kind of slot.
+const SESSIONS: &str = "sessions";
+const BUILDS: &str = "kernels";
+
 pub struct Workspace {
-    folder: PathBuf,
     /// Names this kernel, and is the same after a restart.
     owner: String,
+    session: Slot,
+    /// Taken at the first Rust cell, so that a notebook with none leaves the warm builds to others.
+    builds: OnceCell<Slot>,
+}
+
+struct Slot {
+    folder: PathBuf,
     _lock: Option<File>,
     /// Stands in for a cache that cannot be written.
     _temporary: Option<TempDir>,
 }
 
+impl Slot {
+    fn acquire(kind: &str, owner: &str) -> io::Result<Self> {
+        match cache(kind).and_then(|cache| free_slot(&cache, owner)) {
+            Ok((folder, lock)) => Ok(Self { folder, _lock: Some(lock), _temporary: None }),
+            Err(error) => {
+                eprintln!(
+                    "irview: a temporary folder stands in for the cache, which cannot be used: {error}"
+                );
+                let temporary = TempDir::new()?;
+                Ok(Self {
+                    folder: temporary.path().into(),
+                    _lock: None,
+                    _temporary: Some(temporary),
+                })
+            }
+        }
+    }
+}
+
 impl Workspace {
     pub fn acquire(connection_file: &Path) -> Result<Self> {
         let owner = connection_file.display().to_string();
-        let workspace = match cache().and_then(|cache| free_slot(&cache, &owner)) {
-            Ok((folder, lock)) => Self { folder, owner, _lock: Some(lock), _temporary: None },
-            Err(error) => {
-                eprintln!(
-                    "irview: builds will not be kept, because the cache cannot be used: {error}"
-                );
-                let temporary = TempDir::new()?;
-                Self {
-                    folder: temporary.path().into(),
-                    owner,
-                    _lock: None,
-                    _temporary: Some(temporary),
-                }
-            }
-        };
+        let workspace =
+            Self { session: Slot::acquire(SESSIONS, &owner)?, owner, builds: OnceCell::new() };
         let _ = fs::remove_dir_all(workspace.private());
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
@@ -54,7 +72,7 @@ impl Workspace {
 
     /// A folder that only the user can read, and that lasts for this session.
     pub fn private(&self) -> PathBuf {
-        self.folder.join("session")
+        self.session.folder.join("session")
     }
 
     pub fn results(&self) -> PathBuf {
@@ -63,38 +81,46 @@ impl Workspace {
 
     /// Whether this is a restart of a kernel that ran Rust.
     pub fn has_built(&self) -> bool {
-        is_owned_by(&self.folder, &self.owner)
+        cache(BUILDS)
+            .is_ok_and(|cache| slots(&cache).iter().any(|slot| is_owned_by(slot, &self.owner)))
     }
 
     /// Readies the folder for evcxr to build in, with the tools that `toolchain` describes.
     pub fn builds(&self, toolchain: &str) -> io::Result<PathBuf> {
-        let (builds, stamp) = (self.folder.join("builds"), self.folder.join("toolchain"));
+        let Slot { folder, .. } = match self.builds.get() {
+            Some(slot) => slot,
+            None => {
+                Slot::acquire(BUILDS, &self.owner).map(|slot| self.builds.get_or_init(|| slot))?
+            }
+        };
+        let (builds, stamp) = (folder.join("builds"), folder.join("toolchain"));
         let entries = WalkDir::new(&builds).into_iter().flatten();
         for library in entries.filter(|entry| is_cell_library(&entry.file_name().to_string_lossy()))
         {
             fs::remove_file(library.path())?;
         }
-        if !self.make_room() || fs::read_to_string(&stamp).ok().as_deref() != Some(toolchain) {
+        if !Self::make_room(folder) || fs::read_to_string(&stamp).ok().as_deref() != Some(toolchain)
+        {
             let _ = fs::remove_dir_all(&builds);
         }
         fs::create_dir_all(&builds)?;
         fs::write(stamp, toolchain)?;
-        fs::write(self.folder.join("owner"), &self.owner)?;
+        fs::write(folder.join("owner"), &self.owner)?;
         Ok(builds)
     }
 
     /// Empties idle slots, least recently used first, until the cache is within its limit.
     /// Returns whether our own builds fit.
-    fn make_room(&self) -> bool {
+    fn make_room(ours: &Path) -> bool {
         let limit = env::var("IRVIEW_CACHE_MB").ok().and_then(|limit| limit.parse().ok());
         let limit = limit.unwrap_or(DEFAULT_LIMIT_MB).saturating_mul(1_000_000);
-        let mut others = cache().map(|cache| slots(&cache)).unwrap_or_default();
-        others.retain(|slot| *slot != self.folder);
+        let mut others = cache(BUILDS).map(|cache| slots(&cache)).unwrap_or_default();
+        others.retain(|slot| slot != ours);
         others.sort_by_key(|slot| {
             fs::metadata(slot.join("owner")).and_then(|file| file.modified()).ok()
         });
 
-        let own = size(&self.folder);
+        let own = size(ours);
         let sizes: Vec<_> = others.iter().map(|slot| size(slot)).collect();
         let mut total = own + sizes.iter().sum::<u64>();
         for (slot, size) in others.iter().zip(sizes) {
@@ -115,11 +141,11 @@ impl Drop for Workspace {
     }
 }
 
-fn cache() -> io::Result<PathBuf> {
+fn cache(kind: &str) -> io::Result<PathBuf> {
     let root = env::var_os("IRVIEW_CACHE")
         .map(PathBuf::from)
         .or_else(|| Some(dirs::cache_dir()?.join("irview")));
-    std::path::absolute(root.ok_or(io::ErrorKind::NotFound)?.join("kernels"))
+    std::path::absolute(root.ok_or(io::ErrorKind::NotFound)?.join(kind))
 }
 
 fn slots(cache: &Path) -> Vec<PathBuf> {

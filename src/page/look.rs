@@ -1,12 +1,15 @@
 //! How views set things apart, beyond the theme's scopes.
 //!
-//! In HTML the tints are translucent, so they suit a light page and a dark one. A terminal has no
+//! In HTML the tints are translucent, so they suit a light page and a dark one, and the text on them
+//! is shaded to stay legible. A terminal has no
 //! such thing, so it gets tints only from a theme that says what its background is.
 
 use anstyle::{AnsiColor, Color, RgbColor, Style};
 
 use super::{
-    render::{ColorDepth, Medium, Painter, Tag},
+    Theme,
+    contrast::{blend, legible},
+    render::{ColorDepth, Medium, Painter, Tag, html::hex},
     theme::to_rgb,
 };
 use crate::model::Look;
@@ -25,7 +28,7 @@ impl Look {
 
     pub fn tag(self, painter: &Painter) -> Tag {
         match painter.medium {
-            Medium::Html => self.html(),
+            Medium::Html => self.html(painter),
             Medium::Terminal(_) if !painter.has_styles() => Tag::default(),
             Medium::Terminal(depth) => {
                 let background =
@@ -35,6 +38,19 @@ impl Look {
             }
             Medium::Svg if self.tint().is_some() => Tag::default(),
             Medium::Svg => painter.medium.tag(self.ink()),
+        }
+    }
+
+    /// The tint of a line in HTML. Text that must read on two pages leaves room only for a faint
+    /// one, of a hue that is neither very light nor very dark.
+    fn line_tint(self, theme: &Theme) -> Option<(RgbColor, f32)> {
+        match self {
+            Self::AddedToken | Self::RemovedToken => None,
+            _ if theme.canvas().get_bg_color().is_some() => self.tint(),
+            Self::AddedLine => Some((RgbColor(0, 170, 0), 0.064)),
+            Self::RemovedLine => Some((RgbColor(255, 0, 0), 0.044)),
+            Self::MarkedLine => Some((RgbColor(200, 150, 0), 0.056)),
+            _ => None,
         }
     }
 
@@ -62,42 +78,39 @@ impl Look {
         }
     }
 
-    fn html(self) -> Tag {
-        let Some((RgbColor(r, g, b), alpha)) = self.tint() else {
-            return match self {
-                Self::Underlined => Tag {
-                    open: r#"<u style="background-color:rgba(240,190,30,0.16);font-weight:bold">"#
-                        .into(),
+    fn html(self, painter: &Painter) -> Tag {
+        let color = |color: RgbColor| hex(color.into());
+        let style = match (self.tint(), self.line_tint(&painter.theme)) {
+            // The bar hangs in the padding of its table.
+            (Some((bar, _)), Some((RgbColor(r, g, b), alpha))) => format!(
+                "display:block;margin-left:-3px;border-left:3px solid {};background-color:rgba({r},{g},{b},{alpha})",
+                color(bar)
+            ),
+            // Text would be hard to read on a second tint, so a token gets a box.
+            (Some((edge, _)), None) => {
+                format!("outline:1px solid {};border-radius:2px;font-weight:bold", color(edge))
+            }
+            _ if self == Self::Underlined => {
+                return Tag {
+                    open: format!(
+                        r#"<u style="text-decoration:none;border-bottom:2px solid {};font-weight:bold">"#,
+                        color(YELLOW)
+                    ),
                     close: "</u>",
-                },
-                _ => Medium::Html.tag(self.ink()),
-            };
+                };
+            }
+            _ => {
+                return Medium::Html
+                    .tag(legible(self.ink(), &backgrounds(&painter.theme, painter.is_on_tint)));
+            }
         };
-        let open = match self {
-            // Mid-tone text would be hard to read on a second tint, so a token gets a box.
-            Self::AddedToken | Self::RemovedToken => format!(
-                r#"<span style="outline:1px solid rgb({r},{g},{b});border-radius:2px;font-weight:bold">"#
-            ),
-            _ => format!(
-                r#"<span style="display:block;background-color:rgba({r},{g},{b},{alpha})">"#
-            ),
-        };
-        Tag { open, close: "</span>" }
+        Tag { open: format!(r#"<span style="{style}">"#), close: "</span>" }
     }
 
     fn terminal(self, background: Option<Color>) -> Style {
         if let (Some((tint, alpha)), Some(background)) = (self.tint(), background.map(to_rgb)) {
             // A terminal has no boxes or margins to help, so its tints are a little stronger.
-            let alpha = alpha * 1.2;
-            let mix = |over: u8, under: u8| {
-                (f32::from(over) * alpha + f32::from(under) * (1.0 - alpha)) as u8
-            };
-            let color = RgbColor(
-                mix(tint.0, background.0),
-                mix(tint.1, background.1),
-                mix(tint.2, background.2),
-            );
-            return Style::new().bg_color(Some(color.into()));
+            return Style::new().bg_color(Some(blend(tint, alpha * 1.2, background).into()));
         }
         match self {
             Self::AddedLine | Self::RemovedLine | Self::MarkedLine => Style::new(),
@@ -111,4 +124,16 @@ impl Look {
             Self::Underlined | Self::Strong => self.ink(),
         }
     }
+}
+
+/// All that may lie behind some text in HTML.
+pub(super) fn backgrounds(theme: &Theme, is_on_tint: bool) -> Vec<RgbColor> {
+    const PAGES: [RgbColor; 2] = [RgbColor(255, 255, 255), RgbColor(17, 17, 17)];
+    let mut all = theme.canvas().get_bg_color().map_or(PAGES.into(), |own| vec![to_rgb(own)]);
+    for page in all.clone().into_iter().filter(|_| is_on_tint) {
+        for look in [Look::AddedLine, Look::RemovedLine, Look::MarkedLine] {
+            all.extend(look.line_tint(theme).map(|(tint, alpha)| blend(tint, alpha, page)));
+        }
+    }
+    all
 }

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod columns;
+mod contrast;
 mod items;
 mod look;
 mod picture;

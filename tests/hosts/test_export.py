@@ -1,5 +1,6 @@
 """`irview run` on the real kernel, and exported pages in Chromium."""
 
+import re
 import subprocess
 
 import nbformat
@@ -116,3 +117,71 @@ def test_a_failing_cell_is_named_and_nothing_is_written(write, cell, options, ca
     assert (
         "would overwrite" in irview("run", path, "-o", path).stderr and path.read_bytes() == before
     )
+
+
+def function(name, operand="1"):
+    calls = f"  call void @g(i32 {operand})\n" * 3
+    return f"define void @{name}() {{\n{calls}  ret void\n}}\n"
+
+
+def exported(write, browser, *cells):
+    path = write(*cells)
+    assert irview("export", path, "--no-input").stderr == ""
+    return open_offline(browser, path.with_suffix(".html"))
+
+
+def test_everything_prints(write, browser, tmp_path):
+    long_line = f"  call void @wide({'i32 1, ' * 40}i32 777)\n"
+    cases = "".join(f"i8 {n}, label %b{n} " for n in range(14))
+    blocks = "".join(f"b{n}:\n  call void @in_block{n}()\n  ret void\n" for n in range(14))
+    table = "".join(f"<td>column{n}</td>" for n in range(16))
+    page = exported(
+        write,
+        browser,
+        "%%llvm --number --highlight 12\n" + "  fence\n" * 10 + long_line + "  ret i8 12\n",
+        "%%llvm\n" + "".join(function(f"f{n}", f"9{n}9") for n in range(70)),
+        f"%%llvm --cfg\ndefine void @f() {{\n  switch i8 0, label %b0 [{cases}]\n{blocks}}}",
+        html_cell(f"<table><tr>{table}<td>Z</td></tr></table>"),
+    )
+    page.pdf(path=tmp_path / "n.pdf")
+    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "n.pdf", "-"], text=True)
+    assert re.search(r"12 +ret i8 12", text) and re.search(r"\bZ\b", text)
+    assert all(part in text for part in ["777", "i32 9699", "in_block0", "in_block13"])
+
+
+def copied(page, start, end):
+    """What a drag from the start of one element to the end of another selects."""
+    first, last = start.bounding_box(), end.bounding_box()
+    page.mouse.move(first["x"] + 1, first["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] - 2, last["y"] + last["height"] - 5, steps=5)
+    page.mouse.up()
+    return page.evaluate("getSelection().toString()")
+
+
+def test_a_copy_is_valid_ir(write, browser):
+    declaration = "declare void @g(i32)\n"
+    module = declaration + "".join(function(f"f{n}") for n in range(70))
+    page = exported(
+        write,
+        browser,
+        f"%%llvm --title Title --number\n{declaration}{function('f')}",
+        f"%%llvm --diff --side-by-side --number\n{declaration}{function('f', '2')}",
+        f"%%llvm\n{module}",
+    )
+    page.locator("details").evaluate_all("all => all.forEach(fold => fold.open = true)")
+    page.set_viewport_size({"width": 1200, "height": 12000})
+    titled, diff, folded = page.locator("div.irview").all()
+
+    def check(text):
+        outcome = subprocess.run(["opt", "-disable-output"], input=text, text=True, check=False)
+        assert outcome.returncode == 0, text
+        return text
+
+    assert "define" in check(copied(page, titled.locator("code"), titled.locator("pre").last))
+    for side, operand in [("old", "1"), ("new", "2")]:
+        panes = diff.locator(f".irview-{side}")
+        text = check(declaration + copied(page, panes.first.locator("b").first, panes.last))
+        assert text.count(f"@g(i32 {operand})") == 3 == text.count("call")
+    listings = folded.locator("pre")
+    assert check(copied(page, listings.first, listings.last)).count("define") == 70

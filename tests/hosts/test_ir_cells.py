@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import psutil
 import pytest
@@ -135,3 +136,33 @@ def test_a_crashed_tool_still_shows_its_dumps(kernel):
 def test_a_view_that_cannot_be_shown_fails_the_cell(kernel):
     assert "did you mean `twice`" in kernel.error(f"%%c --function twcie | {CLANG}\n{C}")
     assert "`--lines` has no effect on a graph" in kernel.error("%%llvm --cfg --lines 1:2\nret void")
+
+
+def test_an_interrupt_keeps_the_dumps_and_ends_a_read_that_hangs(kernel, tmp_path):
+    def interrupt_at(kind):
+        def interrupt(output):
+            if output["type"] == kind:
+                time.sleep(1)
+                kernel.manager.interrupt_kernel()
+
+        return interrupt
+
+    dump = "; *** IR Dump After Last on f ***\ndefine void @f() {\n  ret void\n}\n"
+    code = f"%%text | sh -c 'cat >&2; sleep 600'\nstarted\n{dump}"
+    cell = kernel.attempt(code, on_output=interrupt_at("execute_input"))
+    assert cell.reply["evalue"] == "interrupted" and "Last on f" in cell.transcript[-1][1]
+
+    os.mkfifo(tmp_path / "pipe")
+    code = f"%%llvm --file {tmp_path}/pipe"
+    assert kernel.error(code, on_output=interrupt_at("execute_input")) == "interrupted"
+    assert kernel.run("%%llvm\nret void").text == "ret void"
+
+
+def test_small_slips_get_help(kernel, tmp_path):
+    assert "must be the first line" in kernel.error("// a comment\n%%llvm\nret void")
+    assert "--file" in kernel.run("%%llvm -h").stdout
+    (tmp_path / "a b").mkdir()
+    (tmp_path / "a b/c'd.ll").write_text("ret void")
+    [folder] = completions(kernel, f"%%llvm --file {tmp_path}/a")
+    [whole] = completions(kernel, folder)
+    assert kernel.run(whole).text == "ret void"

@@ -23,10 +23,11 @@ class TestConformance(jupyter_kernel_test.KernelTests):
     code_generate_error = 'let x: u8 = "a";'
     code_execute_result = (
         {"code": "6 * 7", "result": "42"},
-        {"code": "%%llvm\nret", "result": "ret"},
+        {"code": "%%llvm\nret void", "result": "ret void"},
     )
     completion_samples = ({"text": "%%ml", "matches": {"mlir"}},)
-    complete_code_samples = ("1 + 1",)
+    complete_code_samples = ("1 + 1", "%%llvm\nret void\n", "%%llvm --file a.ll")
+    incomplete_code_samples = ("fn f() {", "%%llvm", "%%llvm\nret void")
     code_inspect_sample = "%%llvm"
     # These cover features that neither evcxr nor we have.
     test_pager = test_history = test_clear_output = test_display_data = None
@@ -48,14 +49,18 @@ def evcxr(kernel):
 def test_counts_silence_and_queued_cells():
     with Kernel("irview") as kernel:
         assert "none yet" in kernel.error("%%llvm\n_")
-        silent = kernel.run("%%llvm\nret", silent=True)
+        silent = kernel.run("%%llvm\nret void", silent=True)
         assert silent.reply["execution_count"] == 1 and len(silent.outputs) == 2
-        assert kernel.run("%%llvm\nret").of_type("execute_result")[0]["execution_count"] == 2
+        assert kernel.run("%%llvm\nret void").of_type("execute_result")[0]["execution_count"] == 2
 
-        kernel.client.execute("%%text | sh -c 'sleep 0.5; exit 1'")
-        kernel.client.execute("%%llvm\nret")
-        replies = [kernel.client.get_shell_msg(timeout=60)["content"]["status"] for _ in range(2)]
-        assert replies == ["error", "aborted"]
+        # As with Run All, the first cell fails before the others are sent.
+        for code in ["%%llvm --mistyped", *["%%llvm\nret void"] * 3]:
+            kernel.client.execute(code)
+            time.sleep(0.005)
+        replies = [kernel.client.get_shell_msg(timeout=60)["content"] for _ in range(4)]
+        outcomes = [(reply["status"], reply["execution_count"]) for reply in replies]
+        assert outcomes == [("error", 3), *[("aborted", None)] * 3]
+        assert kernel.run("%%llvm\nret void").reply["execution_count"] == 4
 
 
 def test_a_badly_signed_message_is_ignored(tmp_path):
@@ -63,14 +68,14 @@ def test_a_badly_signed_message_is_ignored(tmp_path):
         for key in [b"wrong", b""]:
             content = {"code": f"%%text | touch {tmp_path}/ran"}
             Session(key=key).send(kernel.client.shell_channel.socket, "execute_request", content)
-        assert kernel.run("%%llvm\nret").reply["execution_count"] == 1
+        assert kernel.run("%%llvm\nret void").reply["execution_count"] == 1
         assert not (tmp_path / "ran").exists()
 
 
 def test_without_evcxr_ir_cells_work(env):
     with Kernel("irview", env=env | {"PATH": ""}) as kernel:
         assert "cargo install --locked evcxr_jupyter" in kernel.error("1 + 1")
-        assert kernel.run("%%llvm\nret").text == "ret"
+        assert kernel.run("%%llvm\nret void").text == "ret void"
 
 
 def test_if_evcxr_dies_the_cell_says_so_and_the_next_starts_it(env):
@@ -98,7 +103,8 @@ def test_two_kernels_a_kill_and_a_restart(env, tmp_path):
         [library] = tmp_path.glob("kernels/0/builds/**/libmine*.rlib")
         return library.stat().st_mtime_ns
 
-    with Kernel("irview", env=env) as first, Kernel("irview", env=env) as second:
+    # A kernel that runs no Rust takes no build folder.
+    with Kernel("irview", env=env), Kernel("irview", env=env) as first, Kernel("irview", env=env) as second:
         for kernel in [first, second]:
             kernel.run(dep)
         assert (
@@ -115,7 +121,7 @@ def test_two_kernels_a_kill_and_a_restart(env, tmp_path):
         first.run(dep)
         assert first.run("mine::add(1, 2)").text == "3" and build_time() == built
         family = descendants(first) + descendants(second)
-    assert have_ended(family) and not list(tmp_path.glob("kernels/*/session"))
+    assert have_ended(family) and not list(tmp_path.glob("sessions/*/session"))
 
     (tmp_path / "kernels/0/toolchain").write_text("another")
     with Kernel("irview", env=env) as kernel:
@@ -146,3 +152,22 @@ def test_install_and_uninstall_leave_other_kernels_alone(tmp_path):
     ]
     assert (run("uninstall"), run("uninstall")) == (0, 2)
     assert os.listdir(kernels) == ["rust"]
+
+
+def test_an_empty_data_folder_is_no_folder(tmp_path):
+    env = {"HOME": str(tmp_path / "home"), "JUPYTER_DATA_DIR": ""}
+    assert irview("kernel", "install", env=env, cwd=tmp_path).returncode == 0
+    assert os.listdir(tmp_path) == ["home"]
+
+
+def test_other_clients(tmp_path):
+    (tmp_path / "cell").write_text("%%llvm\nret void")
+    command = ["jupyter", "run", "--kernel", "irview", tmp_path / "cell"]
+    assert "ret void" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    with Kernel("irview") as kernel:
+        reply = kernel.run("%%llvm\nret void", user_expressions={"a": "1"}).reply
+        assert reply["user_expressions"]["a"]["status"] == "error"
+        info = json.loads(Path(kernel.manager.connection_file).read_text())
+    (tmp_path / "k.json").write_text(json.dumps(info | {"signature_scheme": "hmac-md5"}))
+    assert "hmac-md5" in irview("kernel", "start", tmp_path / "k.json", timeout=60).stderr

@@ -45,6 +45,7 @@ VIEWS = [
     f"%%llvm --passes\n{''.join(DUMPS)}",
     f"%%llvm --cfg\n{LOOP}",
 ]
+THEMES = ["notebook", "light", "dark"]
 LONG = "".join(
     LOOP.replace("$a$", f"f{i}").replace("5:", "5:\n" + "  call void @g(i32 %3)\n" * 88)
     for i in range(1000)
@@ -109,11 +110,21 @@ def lab(kernel, tmp_path_factory):
 
     # Views, as a reader who has not run or signed the notebook gets them.
     with Kernel("irview") as ours:
-        for name, sources in {"views": VIEWS, "long": [f"%%llvm\n{LONG}"]}.items():
+        themed = [v.replace("%%llvm", f"%%llvm --theme {t}") for t in THEMES for v in VIEWS[:3]]
+        notebooks = {"views": VIEWS, "long": [f"%%llvm\n{LONG}"], "themed": themed}
+        for name, sources in notebooks.items():
             outputs = [nbformat.v4.new_output("display_data", ours.run(s).data) for s in sources]
             cells = [nbformat.v4.new_code_cell(outputs=[output]) for output in outputs]
             notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
             nbformat.write(notebook, home / f"{name}.ipynb")
+
+    chain = ["%%llvm --name a | opt -S\n" + LOOP, *["%%llvm --name a | opt -S\na"] * 3]
+    chain.insert(1, "%%llvm --nmae a\na")
+    flood = [DEP, 'println!("{}", "x".repeat(3_400_000)); irview::cprint("after"); 6 * 7']
+    for name, sources in {"chain": chain, "flood": flood}.items():
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
+        nbformat.write(notebook, home / f"{name}.ipynb")
 
     live = nbformat.read(ROOT / "notebooks/compilers.ipynb", as_version=4)
     for cell in live.cells:
@@ -163,6 +174,11 @@ def open_notebook(browser, url, scheme, height):
     return page
 
 
+def run_all(page):
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+
+
 def wait_for_all(locator, count):
     expect(locator.filter(visible=True)).to_have_count(count)
     return locator
@@ -197,8 +213,7 @@ def test_output_is_legible_and_whole(lab, browser, trust, scheme):
 
 def test_a_c_function_goes_through_clang_and_opt(lab, browser):
     page = open_notebook(browser, lab("compilers"), "light", height=4000)
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+    run_all(page)
     page.get_by_text("loads: 6 before, 0 after").wait_for(timeout=600_000)
     listings = wait_for_all(page.locator("pre.irview"), 5).evaluate_all(MEASURE)
     page.screenshot(path=ROOT / "target/screenshots/compilers.png")
@@ -250,4 +265,43 @@ def test_a_long_module_opens_as_folded_functions(lab, browser):
     page.screenshot(path=ROOT / "target/screenshots/long.png")
     assert page.locator("pre.irview:visible").inner_text().startswith('define i32 @"f1"')
     assert "left out" in page.locator("summary").last.inner_text()
+    page.close()
+
+
+# Each piece of text, with its colour and that of all the layers behind it.
+TEXTS = """frames => frames.flatMap(frame => [...frame.querySelectorAll("*")]).flatMap(node => {
+    const backdrop = node => {
+        const [r, g, b, a = 1] = getComputedStyle(node).backgroundColor.match(/[\\d.]+/g).map(Number);
+        const under = a < 1 ? backdrop(node.parentElement) : [0, 0, 0];
+        return [r, g, b].map((over, i) => Math.round(over * a + under[i] * (1 - a)));
+    };
+    const own = [...node.childNodes].filter(child => child.nodeType == 3 && child.data.trim());
+    return own.map(text => [text.data, getComputedStyle(node).color, backdrop(node).join()]);
+})"""
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_is_legible_in_any_theme_on_any_page(lab, browser, scheme):
+    page = open_notebook(browser, lab("themed"), scheme, height=2800)
+    texts = wait_for_all(page.locator("div.irview"), 3 * len(THEMES)).evaluate_all(TEXTS)
+    page.screenshot(path=ROOT / f"target/screenshots/themed-{scheme}.png")
+    page.close()
+    assert len(texts) > 500 and [text for text in texts if contrast(*text[1:]) < 4] == []
+
+
+def test_run_all_stops_at_a_cell_that_fails_at_once(lab, browser):
+    page = open_notebook(browser, lab("chain"), "light", height=1500)
+    run_all(page)
+    page.get_by_text("unexpected argument").wait_for()
+    expect(page.locator(".jp-InputPrompt")).to_have_text(["[1]:", "[2]:", *["[ ]:"] * 3])
+    assert page.locator("pre.irview").count() == 1
+    page.close()
+
+
+def test_a_flood_of_text_loses_nothing_after_it(lab, browser):
+    page = open_notebook(browser, lab("flood"), "light", height=1500)
+    run_all(page)
+    page.locator(".jp-OutputArea-executeResult", has_text="42").wait_for(timeout=600_000)
+    assert page.locator("pre.irview").text_content() == "after"
+    assert page.get_by_text("rate exceeded").count() == 0
     page.close()

@@ -46,7 +46,7 @@ def test_a_display_appears_while_the_cell_runs_and_an_interrupt_ends_it(kernel):
             kernel.manager.interrupt_kernel()
 
     code = 'irview::cprint("a"); std::thread::sleep(std::time::Duration::from_secs(600));'
-    assert "terminated" in kernel.error(code, on_output=interrupt)
+    assert "your variables are gone" in kernel.error(code, on_output=interrupt)
     assert kernel.run("1 + 1").text == "2"
 
 
@@ -114,3 +114,28 @@ def test_a_view_that_displays_its_error_fails_a_run(tmp_path):
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "n.ipynb")
     outcome = irview("run", tmp_path / "n.ipynb")
     assert outcome.returncode == 2 and "no function matches `f`" in outcome.stderr
+
+
+def test_an_interrupt_drops_the_displays_that_are_still_waiting(kernel):
+    seen = []
+
+    def interrupt(output):
+        seen.append(output)
+        if len(seen) == 1000:
+            kernel.manager.interrupt_kernel()
+
+    code = 'loop { irview::cprint("ret void"); if false { break } };'
+    assert "left out" in kernel.error(code, on_output=interrupt)
+    assert len(seen) < 3000 and kernel.run("1 + 1").transcript == [("execute_result", "2")]
+
+
+def test_a_type_of_ones_own_displays_although_it_moves_a_variable(kernel):
+    kernel.run("""
+        use irview::IrDisplay;
+        struct Mine(String);
+        impl IrDisplay for Mine { fn view(&self) -> irview::View { irview::code("llvm", &self.0) } }
+        struct Opaque;
+        let text = String::from("ret void");
+    """)
+    assert kernel.run("Mine(text) // moved").listings == ["ret void"]
+    assert "doesn't implement `Debug`" in kernel.error("Opaque")

@@ -170,7 +170,7 @@ fn an_ir_cell_is_shown_once_whether_or_not_it_ran() {
     assert_eq!(shown(unrun, true), "ret aret a");
     let unknowable =
         json!([code("%%c --name n | cc\nint x;", json!([])), code("%%llvm\nn", json!([]))]);
-    assert_eq!(shown(unknowable, true), "This cell has not been run.".repeat(2));
+    assert_eq!(shown(unknowable, true), "Not shown: this cell has not been run.".repeat(2));
 
     let in_python =
         notebook(json!([code("%%python\nsecret", json!([]))])).replace("rust", "python");
@@ -261,7 +261,7 @@ proptest! {
 
     #[test]
     fn no_markup_runs_or_leaves_its_cell(
-        source in "(</?(script|style|svg|math|div|section|main|template|table|a|img|mtext|title|noscript|plaintext)( on(load|error)=x| href=javascript:x| src=//a)?>|<!--|-->|\\$|`|\"|\n|\\\\|x|!\\[|\\]\\(|\\)){0,14}"
+        source in "(</?(script|style|svg|foreignObject|h1|math|div|section|main|template|table|a|img|mtext|title|noscript|plaintext)( on(load|error)=x| href=javascript:x| src=//a)?>|<!--|-->|\\$|`|\"|\n|\\\\|x|!\\[|\\]\\(|\\)){0,14}"
     ) {
         for html in [markdown(&source), export(display(json!({ "text/html": source })))] {
             // What is inside a style sheet is not markup.
@@ -312,4 +312,90 @@ fn a_cell_that_was_never_run_has_its_options() {
 fn a_form_keeps_its_contents_but_cannot_be_sent() {
     let page = markdown("<form action=\"https://example.org\"><b>kept</b></form>");
     assert!(page.contains("<b>kept</b>") && !page.contains("<form"));
+}
+
+#[test]
+fn formulas_keep_their_meaning_and_macros_last_for_the_notebook() {
+    assert_has(&markdown(r"$n\log_2 n$"), &["<msub>"]);
+    assert_has(&markdown(r"$$\begin{array}{c} a \\ \hline b \end{array}$$"), &["border-"]);
+    assert_has(&markdown(r"$\cancel{2}$"), &["menclose-updiagonalstrike"]);
+    assert_has(
+        &markdown(r"\begin{eqnarray} a &=& b \end{eqnarray} $\mbox{c}$"),
+        &["<mtable", ">c</mtext>"],
+    );
+    assert!(!markdown("$E[x](t)$").contains("<a "));
+    assert_has(&markdown("![$x$](data:,)"), &[r#"alt="$x$""#]);
+    let cells = [r"$\newcommand{\v}{q} \DeclareMathOperator{\dom}{dom}$", r"$\dom \v$"];
+    let page =
+        export(cells.map(|source| json!({ "cell_type": "markdown", "source": source })).into());
+    assert_has(&page, &[">dom<", "<mi>q</mi>"]);
+    assert_has(&export(display(json!({ "text/latex": r"a \(x^2\) b" }))), &["a <math", "<msup>"]);
+}
+
+#[test]
+fn every_heading_has_an_id_of_its_own() {
+    let source = "# Task\n# Task\n# Task 2\n<h2>A &amp; <i>b</i></h2><h2 id=own>C</h2>\n\n# $x^2$";
+    let cells = json!([{ "cell_type": "markdown", "source": source }]);
+    let page = Notebook::from_json(&notebook(cells)).unwrap().to_html(&Options::default());
+    let ids: Vec<_> =
+        page.split(" id=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert_eq!(ids, ["Task", "Task-2", "Task-2-2", "A-&amp;-b", "own", "$x^2$"]);
+    assert_has(page.split_once("</nav>").unwrap().0, &["<msup>"]);
+}
+
+#[test]
+fn what_is_missing_is_said_on_the_page_and_reported() {
+    let cells = json!([
+        { "cell_type": "markdown", "source": r"![](gone.png) $\nope$" },
+        code("%%llvm --file gone.ll", json!([])),
+        code("%%lvm\nret void", json!([])),
+        code("%%c | clang\nint x;", json!([])),
+    ]);
+    let reports = std::cell::RefCell::new(String::new());
+    let report = |problem| *reports.borrow_mut() += &format!("{problem}\n");
+    let page = Notebook::from_json(&notebook(cells))
+        .unwrap()
+        .to_html_reporting(&Options::default(), report);
+    assert_has(
+        &page,
+        &["not embedded", "gone.ll: export reads", "did you mean `llvm`", "not been run"],
+    );
+    let expected = [
+        "1: the image gone.png",
+        "1: a formula",
+        "2: gone.ll",
+        "3: unknown language",
+        "4: this cell",
+    ];
+    assert_has(&reports.borrow(), &expected);
+}
+
+#[test]
+fn metadata_and_pictures_are_taken_as_jupyter_takes_them() {
+    let mut cell = code(
+        "",
+        json!([{ "output_type": "display_data", "data": { "image/svg+xml": "<svg/>" }, "metadata": { "image/svg+xml": { "width": "50%", "alt": "cat" } } }]),
+    );
+    cell["metadata"] = json!({ "collapsed": true });
+    // The data is `<svg xmlns=`.
+    assert_has(
+        &export(json!([cell])),
+        &["Show output", "base64,PHN2ZyB4bWxucz0", r#"width="50%" alt="cat""#],
+    );
+    assert_eq!(
+        export(
+            json!([{ "cell_type": "raw", "source": "x", "metadata": { "format": "text/latex" } }])
+        ),
+        ""
+    );
+    assert_has(
+        &export(display(
+            json!({ "text/html": "<svg><foreignObject><div>label</div></foreignObject></svg>" }),
+        )),
+        &["<foreignObject><div>label"],
+    );
+    assert_has(
+        &markdown("www.a.org b@a.org main.rs"),
+        &["\"http://www.a.org", "mailto:b@a.org", " main.rs</p>"],
+    );
 }

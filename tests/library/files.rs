@@ -48,8 +48,8 @@ proptest! {
 
 #[test]
 fn damage_is_shown_not_dropped() {
-    let text = stream(b"a\rb \x1b[2J \xe9 \x1b[3", 1, Format::Text).unwrap();
-    assert_eq!(text, "a\rb \x1b[2J \u{fffd} \x1b[3");
+    let text = stream(b"\na\rb \x1b[2J \xe9 \x1b[3", 1, Format::Text).unwrap();
+    assert_eq!(text, "\na\rb \x1b[2J \u{fffd} \x1b[3");
 }
 
 #[test]
@@ -85,4 +85,12 @@ fn content_chooses_among_the_languages_of_one_extension() {
 fn carriage_returns_end_lines_where_nothing_else_does() {
     let read = |text: &str| Source::new("pipe", text.as_bytes()).into_text().unwrap();
     assert_eq!([read("a\rb\r"), read("1%\r2%\r\n")], ["a\nb\n", "1%\r2%\n"]);
+}
+
+#[test]
+fn lone_crs_end_lines_in_a_stream_as_in_a_whole_file() {
+    for size in [1, 3, 100] {
+        assert_eq!(stream(b"a\rb\r", size, Format::Text).unwrap(), "a\nb\n");
+        assert_eq!(stream(b"1%\r2%\r\n", size, Format::Text).unwrap(), "1%\r2%\n");
+    }
 }

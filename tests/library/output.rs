@@ -48,3 +48,12 @@ fn underlines_do_not_join_across_spaces() {
     let tag = r#"<b style="font-style:italic;text-decoration:underline">"#;
     assert!(html.ends_with(&format!("{tag}tail</b> {tag}call</b></pre>")), "{html}");
 }
+
+#[test]
+fn text_cannot_reorder_itself() {
+    let ir = "define void @f() {\n  ret void ; \u{202e}a\u{2066}→\n}";
+    let view = irview::code("llvm", ir);
+    for shown in [view.to_html(), view.to_ansi(), view.cfg().render(irview::Format::Dot)] {
+        assert!(shown.contains("‹U+202E›a‹U+2066›→"), "{shown}");
+    }
+}

@@ -37,7 +37,8 @@ proptest! {
         prop_assert_eq!(&spans(&view).into_iter().map(|(_, text)| text).collect::<String>(), &text);
 
         let visible = view.render(Format::Monochrome);
-        let is_harmless = |c: char| !c.is_control() || c == '\n' || c == '\t';
+        let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let is_harmless = |c: char| !c.is_control() && !reorders(c) || c == '\n' || c == '\t';
         prop_assert!(visible.chars().all(is_harmless));
         prop_assert!(!text.chars().all(is_harmless) || visible == text);
         prop_assert_eq!(&html_text(&view.to_html()), &visible);

@@ -14,7 +14,9 @@ impl IrCells {
         let cursor = request.content["cursor_pos"].as_u64().unwrap_or(u64::MAX) as usize;
         let typed: String = request.text("code").chars().take(cursor).collect();
         let after_sigil = typed.trim_start().strip_prefix("%%").unwrap_or_default();
-        let word = after_sigil.rsplit([' ', '\t', '\n', '|']).next().unwrap_or_default();
+        let mut breaks = after_sigil.rmatch_indices([' ', '\t', '\n', '|']).map(|(at, _)| at);
+        let word = &after_sigil
+            [breaks.find(|at| !after_sigil[..*at].ends_with('\\')).map_or(0, |at| at + 1)..];
         let earlier = &after_sigil[..after_sigil.len() - word.len()];
 
         let candidates = match (earlier.split_once('\n'), earlier.rsplit_once('|')) {
@@ -43,16 +45,18 @@ impl IrCells {
     }
 }
 
-/// What is in the folder that `partial` has got to.
+/// What is in the folder that `partial` has got to. Backslashes quote it, since unlike quotation
+/// marks they let a path go on.
 fn paths(partial: &str) -> Vec<String> {
     let folder = &partial[..partial.rfind('/').map_or(0, |slash| slash + 1)];
-    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let unquoted = shlex::split(folder).unwrap_or_default().concat();
+    let entries = fs::read_dir(Path::new(".").join(unquoted)).into_iter().flatten().flatten();
     let path = |entry: fs::DirEntry| {
-        format!(
-            "{folder}{}{}",
-            entry.file_name().display(),
-            if entry.path().is_dir() { "/" } else { "" }
-        )
+        let mut path = folder.to_owned();
+        for c in entry.file_name().to_string_lossy().chars() {
+            path.extend(" \t'\"\\|#".contains(c).then_some('\\').into_iter().chain([c]));
+        }
+        path + if entry.path().is_dir() { "/" } else { "" }
     };
     entries.map(path).collect()
 }

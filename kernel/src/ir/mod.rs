@@ -39,8 +39,10 @@ impl IrCells {
         outputs: &mut Outputs<'_>,
         interrupts: &mut watch::Receiver<()>,
     ) -> Result<()> {
-        if line.split_whitespace().skip(1).any(|word| ["--help", "-h"].contains(&word))
-            && !line.contains('|')
+        if line
+            .split_whitespace()
+            .take_while(|word| !word.contains('|'))
+            .any(|word| ["--help", "-h"].contains(&word))
         {
             outputs.stream("stdout", &Header::help()).await;
             return Ok(());

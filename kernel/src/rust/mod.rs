@@ -19,6 +19,9 @@ use crate::{
 const RESTARTED: &str =
     "irview: evcxr had stopped, and was started again without your variables and dependencies.\n";
 
+const INTERRUPTED: &str = "interrupted. That ends evcxr's process, so your variables are gone; \
+    functions, types and dependencies remain.";
+
 pub struct RustCells<'w> {
     workspace: &'w Workspace,
     evcxr: Option<Evcxr>,
@@ -50,18 +53,33 @@ impl<'w> RustCells<'w> {
         if std::mem::take(&mut self.was_lost) {
             outputs.stream("stderr", RESTARTED).await;
         }
-        Ok(self.exchange(request, frontend, outputs).await?.failure())
+        let mut content = request.content.clone();
+        let mut answer = self.exchange(request, content.clone(), frontend, outputs).await?;
+        if outputs.is_interrupted() && answer.has_error("terminated") {
+            bail!("{INTERRUPTED}");
+        }
+        // After any error in a last expression, even one that it mends itself, evcxr gives up on
+        // `evcxr_display`. The cell did not compile, so nothing runs twice.
+        if answer.has_error("doesn't implement `Debug`") {
+            content["code"] = format!("{}\n.evcxr_display();", request.text("code")).into();
+            let second = self.exchange(request, content, frontend, outputs).await?;
+            if second.reply["status"] == "ok" {
+                answer = second;
+            }
+        }
+        Ok(answer.show(outputs).await)
     }
 
     /// Gets evcxr's reply to a request that has no outputs.
     pub async fn ask(&mut self, request: &Message, frontend: &mut Frontend) -> Value {
-        let mut outputs = Outputs::new(frontend.iopub.clone(), request, 0);
-        let mut reply = match self.exchange(request, frontend, &mut outputs).await {
-            Ok(answer) => answer.reply,
-            Err(error) => {
-                json!({ "status": "error", "ename": "Error", "evalue": format!("{error:#}") })
-            }
-        };
+        let mut outputs = Outputs::new(frontend, request, 0);
+        let mut reply =
+            match self.exchange(request, request.content.clone(), frontend, &mut outputs).await {
+                Ok(answer) => answer.reply,
+                Err(error) => {
+                    json!({ "status": "error", "ename": "Error", "evalue": format!("{error:#}") })
+                }
+            };
         if reply["status"] == "error" {
             reply["traceback"] = json!([]);
         }
@@ -90,11 +108,12 @@ impl<'w> RustCells<'w> {
     async fn exchange(
         &mut self,
         request: &Message,
+        content: Value,
         frontend: &mut Frontend,
         outputs: &mut Outputs<'_>,
     ) -> Result<relay::Answer> {
         let (evcxr, sockets) = self.start(frontend).await?;
-        let answer = relay::exchange(evcxr, sockets, request, frontend, outputs).await;
+        let answer = relay::exchange(evcxr, sockets, request, content, frontend, outputs).await;
         if answer.is_err() {
             (self.evcxr, self.sockets) = (None, None);
         }

@@ -40,10 +40,11 @@ pub async fn exchange(
     evcxr: &mut Evcxr,
     sockets: &mut Sockets,
     request: &Message,
+    content: Value,
     frontend: &mut Frontend,
     outputs: &mut Outputs<'_>,
 ) -> Result<Answer> {
-    let ours = Message::new(request.kind(), request.content.clone(), None);
+    let ours = Message::new(request.kind(), content, None);
     let id = ours.id().to_owned();
     sockets.shell.send(ours.into()).await?;
 
@@ -82,13 +83,6 @@ pub async fn exchange(
             death = evcxr.death() => return Err(death),
         }
     }
-
-    for message in &answer.results {
-        match message.kind() {
-            "execute_result" => outputs.result(message.content["data"].clone()).await,
-            kind => outputs.send(kind, message.content.clone()).await,
-        }
-    }
     Ok(answer)
 }
 
@@ -108,7 +102,9 @@ impl Answer {
         match Frame::find(line, token) {
             Some((before, Frame { id, bundle })) => {
                 outputs.stream(name, before).await;
-                outputs.display(outputs::data(bundle)).await;
+                if !outputs.drops_backlog() {
+                    outputs.display(outputs::data(bundle)).await;
+                }
                 self.frames.insert(id);
             }
             None => outputs.stream(name, line).await,
@@ -133,8 +129,21 @@ impl Answer {
         }
     }
 
-    /// evcxr's reply does not say what the error was, but its output does.
-    pub fn failure(self) -> Option<Failure> {
+    /// Whether the cell failed with a message that has these words.
+    pub fn has_error(&self, words: &str) -> bool {
+        self.results
+            .iter()
+            .any(|message| message.kind() == "error" && message.content.to_string().contains(words))
+    }
+
+    /// Shows the results. evcxr's reply does not say what an error was, but its output does.
+    pub async fn show(self, outputs: &mut Outputs<'_>) -> Option<Failure> {
+        for message in &self.results {
+            match message.kind() {
+                "execute_result" => outputs.result(message.content["data"].clone()).await,
+                kind => outputs.send(kind, message.content.clone()).await,
+            }
+        }
         let error = self.results.into_iter().find(|message| message.kind() == "error");
         let unexplained = || json!({ "ename": "Error", "evalue": "", "traceback": [] });
         (self.reply["status"] != "ok")

@@ -1,14 +1,14 @@
 //! One cell: its input and its outputs, as its tags allow.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::{
     Context, foreign,
+    headings::Headings,
     input::{self, listing},
-    markdown::{self, Headings},
-    note,
+    markdown, note,
     notebook::{has_tag, list, tags, text},
-    outputs, terminal,
+    outputs, print, terminal,
 };
 use crate::cells::Session;
 
@@ -40,6 +40,10 @@ impl Cells {
             {
                 Some("text/html") => row("raw", foreign::output(context, &source)),
                 Some("text/markdown") => self.prose(context, &source),
+                // As in nbconvert, what is meant for another format is left out.
+                Some(
+                    "text/latex" | "text/restructuredtext" | "text/x-python" | "text/asciidoc",
+                ) => html! {},
                 _ => row("raw", terminal::render(&source)),
             },
             other => row(
@@ -75,7 +79,7 @@ impl Cells {
             }
         };
         let output = match code.result {
-            Some(result) => row("output", result),
+            Some(result) => row("output", PreEscaped(print::with_inline_numbers(&result.0))),
             None => outputs::render(context, list(&context.cell["outputs"])),
         };
         html! { (context.part("input", input)) (context.part("output", output)) }
@@ -93,14 +97,17 @@ impl Context<'_> {
 
     /// The cell, its input or its output: removed, folded or as it is.
     fn part(self, name: &str, content: Markup) -> Markup {
-        let folded_in_jupyter = match name {
-            "input" => &self.cell["metadata"]["jupyter"]["source_hidden"],
-            "output" => &self.cell["metadata"]["jupyter"]["outputs_hidden"],
-            _ => &serde_json::Value::Null,
+        let metadata = &self.cell["metadata"];
+        let is_folded_in_jupyter = match name {
+            "input" => metadata["jupyter"]["source_hidden"] == true,
+            "output" => {
+                metadata["jupyter"]["outputs_hidden"] == true || metadata["collapsed"] == true
+            }
+            _ => false,
         };
         if content.0.is_empty() || self.has_tag(&format!("remove-{name}")) {
             html! {}
-        } else if self.has_tag(&format!("hide-{name}")) || folded_in_jupyter == true {
+        } else if self.has_tag(&format!("hide-{name}")) || is_folded_in_jupyter {
             html! { details { summary.row { "Show " (name) } (content) } }
         } else {
             content

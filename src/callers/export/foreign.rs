@@ -17,9 +17,9 @@ use super::{Context, images, note, page::CONTENT_STYLE};
 
 const MORE_TAGS: &str = "font tfoot section input progress meter address big label audio video source \
     svg g defs symbol use path rect circle ellipse line polyline polygon text tspan textPath image \
-    marker clipPath mask pattern linearGradient radialGradient stop desc title \
+    marker clipPath mask pattern linearGradient radialGradient stop desc title foreignObject \
     math semantics annotation mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt mroot \
-    mover munder munderover mmultiscripts mprescripts mtable mtr mtd mstyle mpadded mphantom merror";
+    mover munder munderover mmultiscripts mprescripts mtable mtr mtd mstyle mpadded mphantom merror menclose";
 
 const MORE_ATTRIBUTES: &str = "id name class style align valign width height color bgcolor border face size \
     open checked value max min start controls dir alt \
@@ -30,7 +30,7 @@ const MORE_ATTRIBUTES: &str = "id name class style align valign width height col
     marker-start marker-mid marker-end markerWidth markerHeight markerUnits refX refY orient \
     gradientUnits gradientTransform patternUnits patternTransform clipPathUnits \
     display displaystyle scriptlevel mathvariant mathsize mathcolor stretchy symmetric largeop movablelimits \
-    fence separator accent accentunder form lspace rspace minsize maxsize linethickness depth voffset encoding";
+    fence separator accent accentunder form lspace rspace minsize maxsize linethickness depth voffset encoding notation tabindex";
 
 /// The HTML of an output. One with style sheets or with SVG's ids gets a shadow root, which keeps
 /// them from reaching other cells.
@@ -80,7 +80,11 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
         if url.starts_with("data:") || image.removed() {
             return Ok(());
         }
-        match images::embed(context, &url) {
+        let data = images::embed(context, &url);
+        if data.is_none() && !(context.options.trusted && url.contains("//")) {
+            (context.report)(&format!("the image {url} is not embedded"));
+        }
+        match data {
             Some(data) => image.set_attribute("src", &data)?,
             None if context.options.trusted => {}
             None => {

@@ -10,6 +10,11 @@ use super::{Context, notebook::text};
 /// An image from a notebook, where SVG is text or base64 and all else is base64.
 pub(super) fn data_url(mime: &str, content: &str) -> String {
     match content.contains('<') {
+        // Inside a page SVG needs no namespace, but as an image it does.
+        true if !content.contains("xmlns=") => encode(
+            mime,
+            content.replacen("<svg", r#"<svg xmlns="http://www.w3.org/2000/svg""#, 1).as_bytes(),
+        ),
         true => encode(mime, content.as_bytes()),
         false => {
             format!("data:{mime};base64,{}", content.split_ascii_whitespace().collect::<String>())

@@ -1,16 +1,19 @@
-//! LaTeX, found as Jupyter finds it, and turned into MathML.
+//! Finds formulas as Jupyter does.
 
-use std::{collections::HashSet, ops::Range, sync::LazyLock};
+use std::{collections::HashSet, ops::Range};
 
 use maud::html;
-use pulldown_latex::{Parser, RenderConfig, Storage, config::DisplayMode, push_mathml};
-use regex::Regex;
+
+use super::{Context, mathml::LONGEST_FORMULA};
+use crate::base::text::Text;
 
 /// Goes around a formula's number, in the place of the formula.
 const MARK: char = '\u{e0f0}';
 
-/// The converter recurses, and a real formula is nowhere near this long.
-const LONGEST_FORMULA: usize = 20_000;
+/// What opens a formula, and what closes it. Markdown takes one backslash for itself.
+type Delimiters = [(&'static str, &'static str); 4];
+const IN_MARKDOWN: Delimiters = [("$$", "$$"), ("$", "$"), (r"\\[", r"\\]"), (r"\\(", r"\\)")];
+const IN_LATEX: Delimiters = [("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)")];
 
 pub(super) struct Formulas<'a>(Vec<Formula<'a>>);
 
@@ -24,23 +27,34 @@ struct Formula<'a> {
 }
 
 impl<'a> Formulas<'a> {
-    /// Replaces each formula in `text` with a placeholder, except in the ordered `literal` ranges.
-    pub fn extract(text: &'a str, literal: impl Iterator<Item = Range<usize>>) -> (String, Self) {
-        let (mut out, mut formulas) = (String::new(), Vec::new());
+    /// Replaces each formula in Markdown with a placeholder. None has any of the `code` in it, and
+    /// none starts in one of the `addresses` of links. Both are in order.
+    pub fn extract(
+        text: &'a str,
+        code: &[Range<usize>],
+        addresses: &[Range<usize>],
+    ) -> (String, Self) {
+        let (mut out, mut formulas) = (String::new(), Self(Vec::new()));
+        let is_in_address = |rest: &str| {
+            let at = text.offset_of(rest);
+            addresses
+                .get(addresses.partition_point(|address| address.end <= at))
+                .is_some_and(|address| address.contains(&at))
+        };
         let mut at = 0;
-        for range in literal.chain(std::iter::once(text.len()..text.len())) {
+        for range in code.iter().chain([&(text.len()..text.len())]) {
             if range.start >= at {
-                extract_from(&text[at..range.start], &mut out, &mut formulas);
+                formulas.take_from(&text[at..range.start], &IN_MARKDOWN, &is_in_address, &mut out);
                 out += &text[range.clone()];
                 at = range.end;
             }
         }
-        (out, Self(formulas))
+        (out, formulas)
     }
 
     /// Puts MathML in for the placeholders in `html`.
-    pub fn insert(&self, html: &str) -> String {
-        self.replace(html, Formula::to_html)
+    pub fn insert(&self, context: Context, html: &str) -> String {
+        self.replace(html, |formula| formula.to_html(context))
     }
 
     /// Puts the formulas back as they were written.
@@ -59,47 +73,68 @@ impl<'a> Formulas<'a> {
         });
         parts.collect()
     }
-}
 
-fn extract_from<'a>(mut text: &'a str, out: &mut String, formulas: &mut Vec<Formula<'a>>) {
-    // A closer that was not found once will not be found later, so it is not searched for again.
-    let mut missing = HashSet::new();
-    while let Some(start) = text.find(['$', '\\']) {
-        *out += &text[..start];
-        text = &text[start..];
-        let length = match Formula::starting(text, &mut missing) {
-            Some(formula) => {
-                let line = &out[out.floor_char_boundary(out.len().saturating_sub(200))..];
-                let is_quoted =
-                    line.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('>'));
-                *out += &format!("{MARK}{}{MARK}", formulas.len());
-                formulas.push(Formula { is_quoted, ..formula });
-                formulas[formulas.len() - 1].source.len()
-            }
-            None => {
-                let length = if text.starts_with("\\$") { 2 } else { 1 };
-                *out += &text[..length];
-                length
-            }
-        };
-        text = &text[length..];
+    fn take_from(
+        &mut self,
+        mut text: &'a str,
+        delimiters: &Delimiters,
+        is_literal: &dyn Fn(&str) -> bool,
+        out: &mut String,
+    ) {
+        let formulas = &mut self.0;
+        // A closer that was not found once will not be found later, so it is not searched for again.
+        let mut missing = HashSet::new();
+        while let Some(start) = text.find(['$', '\\']) {
+            *out += &text[..start];
+            text = &text[start..];
+            let length = match (!is_literal(text))
+                .then(|| Formula::starting(text, delimiters, &mut missing))
+                .flatten()
+            {
+                Some(formula) => {
+                    let line = &out[out.floor_char_boundary(out.len().saturating_sub(200))..];
+                    let is_quoted = line
+                        .rsplit('\n')
+                        .next()
+                        .is_some_and(|line| line.trim_start().starts_with('>'));
+                    *out += &format!("{MARK}{}{MARK}", formulas.len());
+                    formulas.push(Formula { is_quoted, ..formula });
+                    formulas[formulas.len() - 1].source.len()
+                }
+                None => {
+                    let length = if text.starts_with("\\$") { 2 } else { 1 };
+                    *out += &text[..length];
+                    length
+                }
+            };
+            text = &text[length..];
+        }
+        *out += text;
     }
-    *out += text;
 }
 
 /// The HTML of a `text/latex` output: text with formulas in it, or one bare formula.
-pub(super) fn in_text(text: &str) -> String {
-    let (rest, formulas) = Formulas::extract(text, std::iter::empty());
+pub(super) fn in_text(context: Context, text: &str) -> String {
+    let (mut rest, mut formulas) = (String::new(), Formulas(Vec::new()));
+    formulas.take_from(text, &IN_LATEX, &|_| false, &mut rest);
     match formulas.0.is_empty() {
-        true => Formula { source: text, latex: text, is_display: true, is_quoted: false }.to_html(),
-        false => formulas.insert(&html! { (rest) }.0),
+        true => Formula { source: text, latex: text, is_display: true, is_quoted: false }
+            .to_html(context),
+        false => formulas.insert(context, &html! { (rest) }.0),
     }
 }
 
 impl<'a> Formula<'a> {
-    fn starting(text: &'a str, missing: &mut HashSet<String>) -> Option<Self> {
-        let delimiters = [("$$", "$$"), ("$", "$"), (r"\\[", r"\\]"), (r"\\(", r"\\)")];
-        let (open, close) = match delimiters.into_iter().find(|(open, _)| text.starts_with(open)) {
+    fn starting(
+        text: &'a str,
+        delimiters: &Delimiters,
+        missing: &mut HashSet<String>,
+    ) -> Option<Self> {
+        let (open, close) = match delimiters
+            .iter()
+            .copied()
+            .find(|(open, _)| text.starts_with(open))
+        {
             Some((open, close)) => (open, close.to_owned()),
             None => {
                 let rest = text.strip_prefix(r"\begin{")?;
@@ -120,7 +155,7 @@ impl<'a> Formula<'a> {
         };
         let source = &text[..open.len() + end + close.len()];
         let latex = if open.is_empty() { source } else { &body[..end] };
-        let is_display = open != "$" && open != r"\\(";
+        let is_display = open != "$" && !open.ends_with('(');
         let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
         let is_two_prices = starts_with_digit(latex) && starts_with_digit(&text[source.len()..]);
         let is_formula =
@@ -129,14 +164,15 @@ impl<'a> Formula<'a> {
     }
 
     /// MathML, or the source if that cannot be made.
-    fn to_html(&self) -> String {
+    fn to_html(&self, context: Context) -> String {
         let lines = self.latex.split_inclusive('\n').enumerate().map(|(number, line)| {
             if self.is_quoted && number > 0 { line.trim_start_matches(['>', ' ']) } else { line }
         });
         let latex: String = lines.collect();
-        let mathml = to_mathml(&latex, self.is_display)
-            .or_else(|| to_mathml(&simplify(&latex), self.is_display));
-        mathml.unwrap_or_else(|| html! { code { (self.source) } }.0)
+        context.math.convert(&latex, self.is_display).unwrap_or_else(|cause| {
+            (context.report)(&format!("a formula is shown as its source: {cause}"));
+            html! { code { (self.source) } }.0
+        })
     }
 }
 
@@ -156,35 +192,4 @@ fn find_closer(body: &str, close: &str) -> Option<usize> {
         false
     });
     outside_braces.map(|(at, _)| at)
-}
-
-fn to_mathml(latex: &str, is_display: bool) -> Option<String> {
-    let convert = || {
-        let storage = Storage::new();
-        let events = Parser::new(latex, &storage).collect::<Result<Vec<_>, _>>().ok()?;
-        let display_mode = if is_display { DisplayMode::Block } else { DisplayMode::Inline };
-        let config = RenderConfig { display_mode, ..RenderConfig::default() };
-        let mut mathml = String::new();
-        push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), config).ok()?;
-        Some(mathml)
-    };
-    // One odd formula must not cost the whole page.
-    let guarded = || stacker::grow(64 << 20, || std::panic::catch_unwind(convert));
-    (latex.len() <= LONGEST_FORMULA).then(guarded)?.ok()?
-}
-
-/// Rewrites what MathJax takes and our converter does not.
-fn simplify(latex: &str) -> String {
-    static REWRITES: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
-        [
-            (r"\\label\{[^}]*\}", ""),
-            (r"\\tag\{([^}]*)\}", r"\qquad\text{($1)}"),
-            (r"\\mbox\b", r"\text"),
-            (r"\{eqnarray\*?\}", "{align*}"),
-            (r"(\\newcommand\{\\\w+\})\{", "$1[0]{"),
-            (r"\{([^{}]*)\\over\b([^{}]*)\}", r"{\frac{$1}{$2}}"),
-        ]
-        .map(|(from, to)| (Regex::new(from).expect("the pattern is valid"), to))
-    });
-    REWRITES.iter().fold(latex.into(), |latex, (from, to)| from.replace_all(&latex, *to).into())
 }

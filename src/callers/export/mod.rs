@@ -9,13 +9,16 @@
 
 mod cell;
 mod foreign;
+mod headings;
 mod images;
 mod input;
 mod markdown;
 mod math;
+mod mathml;
 mod notebook;
 mod outputs;
 mod page;
+mod print;
 mod terminal;
 
 use maud::{Markup, html};
@@ -42,6 +45,7 @@ struct Context<'a> {
     options: &'a Options,
     /// The cell being rendered.
     cell: &'a serde_json::Value,
+    math: &'a mathml::Converter,
     /// Is told what the page lacks.
     report: &'a dyn Fn(&str),
 }
@@ -51,14 +55,8 @@ impl Context<'_> {
     fn problem(self, problem: &dyn std::fmt::Display) -> Markup {
         let problem = problem.to_string();
         (self.report)(&problem);
-        let mut letters = problem.chars();
-        let sentence: String = letters
-            .next()
-            .map(|first| first.to_ascii_uppercase())
-            .into_iter()
-            .chain(letters)
-            .collect();
-        note(if sentence.ends_with(['.', '?']) { sentence } else { sentence + "." })
+        let is_sentence = problem.ends_with(['.', '?']);
+        note(format!("Not shown: {problem}{}", if is_sentence { "" } else { "." }))
     }
 }
 

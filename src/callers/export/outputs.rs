@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::{
     Context,
     cell::row,
-    foreign, images,
-    markdown::{self, Headings},
-    note,
+    foreign,
+    headings::Headings,
+    images, markdown, note,
     notebook::{list, text},
     terminal,
 };
@@ -99,11 +99,11 @@ fn bundle(context: Context, output: &Value) -> Markup {
 fn show(context: Context, mime: &str, content: &Value, metadata: &Value) -> Markup {
     let source = text(content);
     match mime {
-        "text/html" => foreign::output(context, &source),
+        "text/html" => foreign::output(context, &super::print::with_inline_numbers(&source)),
         "text/markdown" => {
             html! { .markdown { (markdown::render(context, &source, &mut Headings::default())) } }
         }
-        "text/latex" => foreign::prose(context, &super::math::in_text(&source)),
+        "text/latex" => foreign::prose(context, &super::math::in_text(context, &source)),
         "application/json" => terminal::render(&format!("{content:#}")),
         SCRIPT => {
             let script = source.replace("</", "<\\/").replace("<!--", "<\\!--");
@@ -111,10 +111,13 @@ fn show(context: Context, mime: &str, content: &Value, metadata: &Value) -> Mark
         }
         PLAIN => terminal::render(&source),
         _ => {
-            let size = |side: &str| metadata[mime][side].as_f64().or(metadata[side].as_f64());
+            let attribute = |name: &str| match metadata[mime].get(name).or(metadata.get(name))? {
+                Value::String(text) => Some(text.clone()),
+                other => other.as_number().map(ToString::to_string),
+            };
             html! {
                 img.needs-dark[metadata["needs_background"] == "dark"] src=(images::data_url(mime, &source))
-                    width=[size("width")] height=[size("height")] alt="An output";
+                    width=[attribute("width")] height=[attribute("height")] alt=(attribute("alt").unwrap_or("An output".into()));
             }
         }
     }

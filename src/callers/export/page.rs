@@ -4,7 +4,9 @@ use std::thread;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Context, Notebook, Options, cell::Cells, markdown::Heading, notebook::list};
+use super::{
+    Context, Notebook, Options, cell::Cells, headings::Heading, mathml::Converter, notebook::list,
+};
 
 /// A second line of defence, behind the sanitiser.
 const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'; \
@@ -21,14 +23,14 @@ impl Notebook {
 
     /// The same, telling `report` of each thing that is missing from the page, such as an image.
     pub fn to_html_reporting(&self, options: &Options, report: impl Fn(String)) -> String {
-        let mut cells = Cells::default();
+        let (mut cells, math) = (Cells::default(), &Converter::new());
         let body = thread::scope(|scope| {
             // Compiling a published query takes as long as all the rest of a small notebook.
             scope.spawn(|| self.language().grammar().is_some());
             html! {
                 @for (number, cell) in (1..).zip(list(&self.json["cells"])) {
                     @let report = &|problem: &str| report(format!("cell {number}: {problem}"));
-                    (cells.render(Context { notebook: self, options, cell, report }))
+                    (cells.render(Context { notebook: self, options, cell, math, report }))
                 }
             }
         });
@@ -63,7 +65,7 @@ fn contents(headings: &[Heading]) -> Markup {
                 details {
                     summary { "Contents" }
                     @for heading in headings.iter().filter(|heading| heading.level < top + 3) {
-                        a.{ "depth-" (heading.level - top) } href={ "#" (heading.id) } { (heading.text) }
+                        a.{ "depth-" (heading.level - top) } href={ "#" (heading.id) } { (heading.label) }
                     }
                 }
             }

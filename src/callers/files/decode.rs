@@ -21,6 +21,8 @@ pub(super) struct Decoder<'a> {
     buffer: Vec<u8>,
     bytes_read: usize,
     is_gzipped: bool,
+    /// Whether CRs end the lines. They do if the text starts with some, and with no LF.
+    is_cr_ended: Option<bool>,
     /// The start of a CRLF or a colour code that the next read may complete.
     held: String,
 }
@@ -34,6 +36,7 @@ impl<'a> Decoder<'a> {
             buffer: vec![0; PIECE_BYTES],
             bytes_read: 0,
             is_gzipped: false,
+            is_cr_ended: None,
             held: String::new(),
         }
     }
@@ -57,12 +60,22 @@ impl<'a> Decoder<'a> {
             host::warn_once(format!("{name}: bytes that are not valid {encoding} are shown as �"));
         }
 
+        if self.is_cr_ended.is_none() {
+            match (text.contains('\n'), text.contains('\r')) {
+                (false, false) => {}
+                (false, true) if count > 0 && self.bytes_read < PIECE_BYTES => {
+                    self.held = text;
+                    return Ok(String::new());
+                }
+                (has_lf, _) => self.is_cr_ended = Some(!has_lf),
+            }
+        }
         if memchr::memchr2(b'\r', 0x1b, text.as_bytes()).is_none() {
             return Ok(text);
         }
         let (clean, unfinished) = clean(&text, count == 0);
         self.held = unfinished.into();
-        Ok(clean)
+        Ok(if self.is_cr_ended == Some(true) { clean.replace('\r', "\n") } else { clean })
     }
 }
 

@@ -94,9 +94,7 @@ impl<'a> Source<'a> {
         for piece in self.decoder {
             text += &piece?;
         }
-        // Only now is it certain that CRs end the lines, and are not a log's progress bar.
-        let has_only_crs = !text.contains('\n') && text.contains('\r');
-        Ok(if has_only_crs { text.replace('\r', "\n") } else { text })
+        Ok(text)
     }
 
     /// Reads it all, as a view.

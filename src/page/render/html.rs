@@ -27,6 +27,16 @@ pub(crate) fn canvas(theme: &Theme) -> String {
     colors(canvas).chain(no_background).collect::<Vec<_>>().join(";")
 }
 
+/// Opens a heading. MathJax leaves `<code>` alone, and the style undoes what JupyterLab does to it.
+pub(crate) fn caption(theme: &Theme, is_unselectable: bool) -> String {
+    // An untrusted notebook drops `inherit`, and gives `<code>` the page's colour.
+    let color = theme.canvas().get_fg_color().map_or("inherit".into(), hex);
+    let selection = if is_unselectable { ";user-select:none" } else { "" };
+    format!(
+        r#"<code style="background:none;color:{color};padding:0;font-size:13px;white-space:pre-wrap{selection}">"#
+    )
+}
+
 /// A message of our own, in a colour that reads on light and dark.
 pub(crate) fn notice(message: &str) -> String {
     let style = format!("{BOX};{FONT};white-space:pre-wrap;background:none;color:#c56300");

@@ -5,7 +5,7 @@ use anstyle::{Effects, Style};
 use super::{ColorDepth, ansi, html};
 use crate::{
     base::controls::{may_be_control, push_visible},
-    page::Theme,
+    page::{Theme, contrast::legible, look::backgrounds},
     syntax::{Scope, scope::Scoped},
 };
 
@@ -19,6 +19,8 @@ pub(crate) struct Tag {
 pub(crate) struct Painter {
     pub medium: Medium,
     pub theme: Theme,
+    /// Whether it is for the tinted lines of HTML.
+    pub is_on_tint: bool,
     /// One for each distinct style.
     pens: Vec<Pen>,
     pen_of_scope: [Option<usize>; Scope::ALL.len()],
@@ -52,9 +54,19 @@ struct Pen {
 
 impl Painter {
     pub fn new(theme: Theme, medium: Medium) -> Self {
+        Self::shaded(theme, medium, false)
+    }
+
+    pub fn on_tint(&self) -> Self {
+        Self::shaded(self.theme.clone(), self.medium, self.medium == Medium::Html)
+    }
+
+    fn shaded(theme: Theme, medium: Medium, is_on_tint: bool) -> Self {
+        let behind = is_on_tint.then(|| backgrounds(&theme, true));
         let mut pens: Vec<Pen> = Vec::new();
         let pen_of_scope = std::array::from_fn(|scope| {
             let style = Some(theme.style(Scope::ALL[scope])).filter(|style| !style.is_plain())?;
+            let style = behind.as_ref().map_or(style, |behind| legible(style, behind));
             pens.iter().position(|pen| pen.style == style).or_else(|| {
                 let bridges_spaces = style.get_bg_color().is_none()
                     && !style.get_effects().contains(Effects::UNDERLINE);
@@ -63,7 +75,7 @@ impl Painter {
             })
         });
         let widest_tag = pens.iter().map(|pen| pen.tag.open.len() + pen.tag.close.len()).max();
-        Self { medium, theme, pens, pen_of_scope, widest_tag: widest_tag.unwrap_or(0) }
+        Self { medium, theme, is_on_tint, pens, pen_of_scope, widest_tag: widest_tag.unwrap_or(0) }
     }
 
     pub fn has_styles(&self) -> bool {

@@ -46,6 +46,7 @@ impl<'a> Sheet<'a> {
             }));
         }
         items.push(Item::Later(index.footer));
+        self.is_indexing = true;
         self.frame(items)
     }
 }

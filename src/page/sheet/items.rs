@@ -28,9 +28,7 @@ impl<'a> Sheet<'a> {
             match item {
                 Item::Frame(items) => self.frame(items)?,
                 Item::Title(title, language) => {
-                    let lexicon = language
-                        .filter(|_| !self.is_html())
-                        .map(|language| language.structure().lexicon());
+                    let lexicon = language.map(|language| language.structure().lexicon());
                     title.lines().for_each(|line| {
                         self.remark(
                             &lexicon.map_or(line.into(), |lexicon| lexicon.as_comment(line)),

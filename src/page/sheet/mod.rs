@@ -34,6 +34,8 @@ pub(crate) struct Sheet<'a> {
     /// How many bytes are still to be dropped from the start: see [`Renderer::separator`].
     skipped: usize,
     is_framed: bool,
+    /// Whether the captions are only an index to a listing, and so no part of a copy.
+    is_indexing: bool,
     is_mid_line: bool,
     failure: Option<io::Error>,
     progress: Progress,
@@ -58,10 +60,6 @@ pub(crate) struct Cut {
 /// The output is written in parts of about this size.
 const FLUSH_BYTES: usize = 64 << 10;
 
-/// MathJax leaves `<code>` alone. This undoes what JupyterLab does to it.
-const CAPTION: &str =
-    r#"<code style="background:none;color:inherit;padding:0;font-size:13px;white-space:pre-wrap">"#;
-
 impl<'a> Sheet<'a> {
     pub fn new(
         renderer: Renderer,
@@ -79,6 +77,7 @@ impl<'a> Sheet<'a> {
             budget,
             ending: "",
             is_framed: false,
+            is_indexing: false,
             is_mid_line: false,
             failure: None,
             progress: Progress::default(),
@@ -179,7 +178,9 @@ impl<'a> Sheet<'a> {
         }
         self.start_line();
         let is_html = self.is_html();
-        self.pending.extend(is_html.then_some([before, CAPTION]).into_iter().flatten());
+        if let Some(painter) = self.pen.renderer.painter().filter(|_| is_html) {
+            self.pending.extend([before, &html::caption(&painter.theme, self.is_indexing)]);
+        }
         for (text, look) in caption {
             // A name can be as long as the input.
             let end = text.floor_char_boundary(self.budget.map_or(usize::MAX, |_| 2000));

@@ -15,13 +15,24 @@ use crate::{
 pub(crate) struct Pen<'a> {
     pub renderer: Renderer,
     looks: [OnceCell<Tag>; Look::COUNT],
+    tinted: OnceCell<Box<Self>>,
     /// They remember the shapes of lines, from one table to the next.
     highlighters: Vec<(&'a Grammar, Highlighter<'a>)>,
 }
 
 impl<'a> Pen<'a> {
     pub fn new(renderer: Renderer) -> Self {
-        Self { renderer, looks: <_>::default(), highlighters: Vec::new() }
+        Self { renderer, looks: <_>::default(), tinted: OnceCell::new(), highlighters: Vec::new() }
+    }
+
+    /// The pen for a line that has this look.
+    pub fn on(&self, look: Option<Look>) -> &Self {
+        match self.renderer.painter().filter(|_| look.is_some()) {
+            Some(painter) => self
+                .tinted
+                .get_or_init(|| Self::new(Renderer::Markup(painter.on_tint().into())).into()),
+            None => self,
+        }
     }
 
     pub fn medium(&self) -> Option<Medium> {

@@ -118,7 +118,12 @@ impl<'a> Sheet<'a> {
             return self.flush_if_large();
         };
         let margins = if self.is_framed { "margin:0;padding:0;font-size:13px" } else { html::BOX };
-        let Tag { open, close } = html::pre(&painter.theme, margins);
+        let has_tints = lines.contains("display:block");
+        let has_bars = self.is_framed && (has_tints || table.signs == Signs::Always);
+        let Tag { open, close } = html::pre(
+            &painter.theme,
+            &[margins, if has_bars { ";padding-left:3px" } else { "" }].concat(),
+        );
         let out = &mut self.pending;
         let (open, lines) = match table.panes {
             2 => (
@@ -129,7 +134,7 @@ impl<'a> Sheet<'a> {
                 lines,
             ),
             // Without this, a tint would stop where the first screenful of a long line does.
-            _ if lines.contains("display:block") => (
+            _ if has_tints => (
                 open,
                 format!(r#"<span style="display:inline-block;min-width:100%">{lines}</span>"#),
             ),
@@ -157,6 +162,7 @@ impl<'a> Sheet<'a> {
 }
 
 fn html_row(pen: &Pen, table: Table, row: &Row, Columns([numbers, lines]): &mut Columns) {
+    let pen = pen.on(row.look);
     if table.numbers > 0 {
         numbers.extend([&*table.gutter(row), " \n"]);
     }
@@ -174,13 +180,16 @@ fn html_row(pen: &Pen, table: Table, row: &Row, Columns([numbers, lines]): &mut 
 /// Half a page is too narrow to scroll in, so each row is two boxes whose lines wrap. With no
 /// styles, as on GitHub, they still read from left to right.
 fn html_panes(pen: &Pen, table: Table, across: &[Row], out: &mut String) {
-    for (row, margin) in across.iter().zip(["", ";margin-left:1%"]) {
+    // A style sheet can keep a selection to the pane that has the focus.
+    for (row, (side, margin)) in across.iter().zip([("old", ""), ("new", ";margin-left:1%")]) {
         *out += &format!(
-            r#"<span style="display:inline-block;vertical-align:top;width:49.4%{margin}">"#
+            r#"<span class="irview-{side}" tabindex="-1" style="display:inline-block;vertical-align:top;width:49.4%{margin}">"#
         );
-        let start = out.len();
+        let (pen, start) = (pen.on(row.look), out.len());
+        *out += r#"<span style="user-select:none">"#;
         pen.words(out, &table.gutter(row), Some(Look::Faint));
         sign(pen, table, row, out);
+        *out += "</span>";
         pen.line(out, &row.line, 0..row.line.text.len());
         if let Some(look) = row.look {
             pen.enclose(out, start, look);
