@@ -151,6 +151,7 @@ def test_everything_prints(write, browser, tmp_path):
 
 def copied(page, start, end):
     """What a drag from the start of one element to the end of another selects."""
+    page.evaluate("getSelection().empty()")
     first, last = start.bounding_box(), end.bounding_box()
     page.mouse.move(first["x"] + 1, first["y"] + 5)
     page.mouse.down()

@@ -135,7 +135,9 @@ def test_a_crashed_tool_still_shows_its_dumps(kernel):
 
 def test_a_view_that_cannot_be_shown_fails_the_cell(kernel):
     assert "did you mean `twice`" in kernel.error(f"%%c --function twcie | {CLANG}\n{C}")
-    assert "`--lines` has no effect on a graph" in kernel.error("%%llvm --cfg --lines 1:2\nret void")
+    assert "`--lines` has no effect on a graph" in kernel.error(
+        "%%llvm --cfg --lines 1:2\nret void"
+    )
 
 
 def test_an_interrupt_keeps_the_dumps_and_ends_a_read_that_hangs(kernel, tmp_path):

@@ -104,7 +104,11 @@ def test_two_kernels_a_kill_and_a_restart(env, tmp_path):
         return library.stat().st_mtime_ns
 
     # A kernel that runs no Rust takes no build folder.
-    with Kernel("irview", env=env), Kernel("irview", env=env) as first, Kernel("irview", env=env) as second:
+    with (
+        Kernel("irview", env=env),
+        Kernel("irview", env=env) as first,
+        Kernel("irview", env=env) as second,
+    ):
         for kernel in [first, second]:
             kernel.run(dep)
         assert (

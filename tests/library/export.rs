@@ -323,6 +323,7 @@ fn formulas_keep_their_meaning_and_macros_last_for_the_notebook() {
         &markdown(r"\begin{eqnarray} a &=& b \end{eqnarray} $\mbox{c}$"),
         &["<mtable", ">c</mtext>"],
     );
+    assert_eq!(markdown(r"$$a \\ b$$").matches("<mtr>").count(), 2);
     assert!(!markdown("$E[x](t)$").contains("<a "));
     assert_has(&markdown("![$x$](data:,)"), &[r#"alt="$x$""#]);
     let cells = [r"$\newcommand{\v}{q} \DeclareMathOperator{\dom}{dom}$", r"$\dom \v$"];

@@ -10,6 +10,8 @@ use std::{
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use regex::Regex;
 
+use crate::base::text::Text;
+
 /// The converter recurses, and a real formula is nowhere near this long.
 pub(super) const LONGEST_FORMULA: usize = 20_000;
 
@@ -54,6 +56,10 @@ impl Converter {
         let latex = REWRITES.iter().fold(without_inner_dollars(latex), |latex, (from, to)| {
             from.replace_all(&latex, *to).into()
         });
+        // The converter drops a line break that is in no environment.
+        let is_broken = latex.contains(r"\\") && !latex.has_any(&[r"\begin", r"\substack"]);
+        let latex =
+            if is_broken { format!(r"\begin{{gathered}}{latex}\end{{gathered}}") } else { latex };
         let display = if is_display { MathDisplay::Block } else { MathDisplay::Inline };
         let convert = AssertUnwindSafe(|| {
             let converted = self.0.borrow_mut().convert_with_global_state(&latex, display);

@@ -48,7 +48,7 @@ impl Notebook {
     /// The folder that it was read from.
     pub fn folder(&self) -> Option<&Path> {
         let parent = self.path.as_deref()?.parent()?;
-        Some(if parent == "" { Path::new(".") } else { parent })
+        Some(if parent.is_empty() { Path::new(".") } else { parent })
     }
 
     /// The language of its code cells, in lower case, if it says.

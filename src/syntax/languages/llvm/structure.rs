@@ -96,7 +96,10 @@ impl Structure for Llvm {
         let field = |name| Some(line.cut(name)?.1.until(",) "));
         let Some((name, node)) = line.strip_prefix('!').and(line.cut(" = ")) else {
             let is_instruction = !line.starts_with("define ");
-            return Some(OriginFact { refers: vec![field(" !dbg ").filter(|_| is_instruction)?], ..<_>::default() });
+            return Some(OriginFact {
+                refers: vec![field(" !dbg ").filter(|_| is_instruction)?],
+                ..<_>::default()
+            });
         };
         let of = Subject::Name(name);
         Some(match node.trim_start_matches("distinct ").until("(") {
@@ -105,7 +108,9 @@ impl Structure for Llvm {
                 ..OriginFact::at(of, FileFact::Of(field("scope: ")?), field("line: ")?)
             },
             "!DIFile" => OriginFact::at(of, FileFact::Path(node.cut("\"")?.1.until("\"")), ""),
-            "!DISubprogram" | "!DILexicalBlock" | "!DILexicalBlockFile" => OriginFact::at(of, FileFact::Of(field(" file: ")?), ""),
+            "!DISubprogram" | "!DILexicalBlock" | "!DILexicalBlockFile" => {
+                OriginFact::at(of, FileFact::Of(field(" file: ")?), "")
+            }
             _ => return None,
         })
     }

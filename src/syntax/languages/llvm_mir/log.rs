@@ -34,7 +34,11 @@ impl LogFormat for MachineLog {
     fn shows_unseen_work(&self, old: &str, new: &str) -> bool {
         let tracks_values = |dump: &str| dump.until("\n").has("TracksDebugUserValues");
         let unflagged = |dump: &str| dump.replace("killed ", "").replace("dead ", "");
-        tracks_values(old) != tracks_values(new) || !tracks_values(new) && old.has("\n0B\t") && old.trimmed() != new.trimmed() && unflagged(old.trimmed()) == unflagged(new.trimmed())
+        tracks_values(old) != tracks_values(new)
+            || !tracks_values(new)
+                && old.has("\n0B\t")
+                && old.trimmed() != new.trimmed()
+                && unflagged(old.trimmed()) == unflagged(new.trimmed())
     }
 
     fn is_complete(&self, dump: &str, _: &str) -> bool {

@@ -72,7 +72,8 @@ impl LogFormat for MlirLog {
     /// IREE repeats a pipeline until it changes nothing, and counts the rounds between passes.
     fn shows_unseen_work(&self, old: &str, new: &str) -> bool {
         let [old, new] = [old, new].map(|dump| {
-            let opening = dump.whole_lines().find(|line| !line.starts_with_any(&["#", "!", "\n"]))?;
+            let opening =
+                dump.whole_lines().find(|line| !line.starts_with_any(&["#", "!", "\n"]))?;
             Some(opening.cut("iree.fixedpoint.iteration = ")?.1.until(" "))
         });
         old != new

@@ -123,8 +123,13 @@ impl Structure for Mlir {
         // A block's arguments have locations of their own, and an operation's comes last.
         let (before, location) = line.cut_last(" loc(")?;
         let of = before.strip_suffix(" =").map_or(Subject::Instruction, Subject::Name);
-        let refers = LEXICON.split(location).into_iter().filter(|word| word.starts_with('#')).collect();
-        (!line.ends_with([':', '{'])).then(|| OriginFact { of, refers, ..OriginFact::quoted(&LEXICON, location) })
+        let refers =
+            LEXICON.split(location).into_iter().filter(|word| word.starts_with('#')).collect();
+        (!line.ends_with([':', '{'])).then(|| OriginFact {
+            of,
+            refers,
+            ..OriginFact::quoted(&LEXICON, location)
+        })
     }
 
     fn hide(&self, line: &str, hiding: &mut Hiding) {

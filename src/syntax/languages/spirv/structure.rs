@@ -55,10 +55,16 @@ impl Structure for SpirV {
 
     fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
         match LEXICON.split(line)[..] {
-            [id, "=", "OpString", path] => Some(OriginFact::at(Subject::Name(id), FileFact::Path(path.trim_matches('"')), "")),
-            ["OpLine", file, number, ..] => Some(OriginFact::at(Subject::Following, FileFact::Of(file), number)),
+            [id, "=", "OpString", path] => {
+                Some(OriginFact::at(Subject::Name(id), FileFact::Path(path.trim_matches('"')), ""))
+            }
+            ["OpLine", file, number, ..] => {
+                Some(OriginFact::at(Subject::Following, FileFact::Of(file), number))
+            }
             // A location ends with its block.
-            ["OpNoLine" | "OpFunctionEnd"] | [_, "=", "OpLabel"] => Some(OriginFact { of: Subject::Following, ..<_>::default() }),
+            ["OpNoLine" | "OpFunctionEnd"] | [_, "=", "OpLabel"] => {
+                Some(OriginFact { of: Subject::Following, ..<_>::default() })
+            }
             _ => None,
         }
     }
