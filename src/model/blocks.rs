@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Body, Instruction, Module, Names, Part};
 use crate::{
     base::text::{Table, Text},
-    syntax::structure::{Flow, Lexicon, Position},
+    syntax::structure::{Flow, Lexicon, Position, Statement},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,9 @@ impl Blocks {
             function.filter(|function| function.is_complete).map(|function| function.lines.end);
         let mut blocks = Self { all: Vec::new(), edges: Vec::new() };
         let mut entry = flow.entry(header);
+        // The highest number that a name has had, and the block that a terminator has ended.
+        let (mut number, mut ended) =
+            (entry.as_ref().and_then(|id| id.parse().ok()).unwrap_or(0u64), None);
         for (index, instruction) in body.instructions.iter().enumerate() {
             let line = &*body.line(instruction).text;
             // More may follow the closing brace, as in `}) : () -> () loc(#loc)`.
@@ -70,9 +73,27 @@ impl Blocks {
                 blocks.all.push(Block { name, label_end, pieces: Vec::new(), key: Names::key(id) });
             }
             let code = lexicon.code(&line[rest.clone()]).trimmed();
+            let statement = flow.statement(code);
+            if statement != Statement::Continuation && ended == Some(blocks.all.len()) {
+                number = number.saturating_add(1);
+                let name = number.to_string();
+                blocks.all.push(Block {
+                    key: Names::key(&name),
+                    name,
+                    label_end: None,
+                    pieces: Vec::new(),
+                });
+            }
+            for defined in
+                names.mentions(instruction).iter().filter(|mention| mention.is_definition)
+            {
+                number = number
+                    .max(line[defined.start as usize..defined.end as usize].parse().unwrap_or(0));
+            }
             if !blocks.all.is_empty() || !(code.is_empty() || flow.is_preamble(code)) {
                 blocks.push(index, rest, &mut entry, flow);
             }
+            ended = (statement == Statement::Terminator).then_some(blocks.all.len()).or(ended);
         }
         // The name that an entry with no label would have may be another block's.
         if let [first, others @ ..] = &mut blocks.all[..]

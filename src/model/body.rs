@@ -32,6 +32,8 @@ pub(crate) struct Instruction {
     pub is_movable: bool,
     /// Outside functions: whether it goes on with what the line above defines.
     pub continues: bool,
+    /// Outside functions: whether it bears on them all.
+    pub is_ambient: bool,
     /// Whether it is only the label of an entry block, which could have gone without.
     pub is_optional: bool,
 }

@@ -67,6 +67,12 @@ impl Module {
         self.whole.text(&self.source)
     }
 
+    /// The source after `part`, or nothing if that is a copy.
+    pub fn text_after(&self, part: &str) -> &str {
+        let is_slice = self.source.as_bytes().as_ptr_range().contains(&part.as_ptr());
+        if is_slice { self.source.around(part).1 } else { "" }
+    }
+
     pub fn structure(&self) -> &'static dyn Structure {
         self.language.structure()
     }

@@ -39,6 +39,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Forgets where it was, before lines that do not follow the last.
+    pub fn restart(&mut self) {
+        self.hiding.sections.clear();
+    }
+
     /// Edits the next line. Returns false if it is to be hidden.
     pub fn edit(&mut self, line: &mut Line) -> bool {
         if self.hiding.detail == Detail::Nothing {
@@ -46,6 +51,7 @@ impl<'a> Reader<'a> {
         }
         let structure = self.module.structure();
         self.hiding.is_whole_line = false;
+        self.hiding.next_line = self.module.text_after(&line.text).trim_start_matches(['\r', '\n']);
         self.hiding.parts.clear();
         structure.hide(&line.text, &mut self.hiding);
         let is_blank = line.text.trimmed().is_empty();
@@ -119,6 +125,8 @@ fn long_constants(lexicon: &Lexicon, line: &str) -> Vec<Range<usize>> {
                 end_run(std::mem::replace(&mut run, start..start));
             }
             (run.end, words) = (start + token.text.len(), if is_number { 0 } else { 2 });
+        } else if matches!(token.text, ">" | ":") {
+            words += 2;
         } else if token.kind == TokenKind::Word {
             words += if token.text.starts_with(char::is_alphabetic) { 1 } else { 2 };
         }

@@ -85,6 +85,7 @@ impl<'a> Resolver<'a> {
     pub fn read(&mut self, parts: &[Part]) -> Body<'a> {
         let (source, structure) = (&*self.module.source, self.module.structure());
         let (mut lines, mut starts) = (Vec::new(), Vec::new());
+        self.reader.restart();
         for part in parts {
             self.reader.read(part, &mut |line, text| {
                 lines.push(line);
@@ -171,7 +172,7 @@ impl<'a> Resolver<'a> {
     fn read_line(&mut self, line: &str, facts: &mut Facts) -> Instruction {
         let structure = self.module.structure();
         let lexicon = structure.lexicon();
-        (facts.is_movable, facts.continues) = (false, false);
+        (facts.is_movable, facts.continues, facts.is_ambient) = (false, false, false);
         facts.tokens.clear();
         facts.names.clear();
         if structure.has_names() {
@@ -210,6 +211,7 @@ impl<'a> Resolver<'a> {
             depth: depth as u16,
             is_movable: facts.is_movable,
             continues: facts.continues,
+            is_ambient: facts.is_ambient,
             is_optional: facts.tokens.len() == 2
                 && matches!(names.mentions[first..], [only] if only.is_label),
         }

@@ -9,7 +9,7 @@ use crate::{
         text::{Table, Text},
     },
     model::{Body, Instruction, Line, Module, Names, Part, Reader, Reading, Resolver},
-    syntax::structure::{Detail, FunctionKind, Role},
+    syntax::structure::{Detail, FunctionKind, PlaceExtent, Role},
 };
 
 pub(crate) struct Narrowed {
@@ -127,7 +127,7 @@ impl<'a> Needs<'a> {
             side,
             resolver,
             outside: Body::default(),
-            is_needed: vec![false; body.instructions.len()],
+            is_needed: body.instructions.iter().map(|line| line.is_ambient).collect(),
             lines,
             subjects: Table::default(),
             lists: Vec::new(),
@@ -136,13 +136,25 @@ impl<'a> Needs<'a> {
         };
         // The latest definition, and how many regions were open at its start.
         let mut above: Option<(u64, u16)> = None;
+        // A section has its flags only where it is first opened.
+        let (mut section, mut openings) = (None, Table::default());
         for (index, instruction) in body.instructions.iter().enumerate() {
+            let place = module.structure().place(body.line(instruction).text.trimmed());
+            if let Some(place) = place.filter(|place| place.extent == PlaceExtent::UntilNext) {
+                section =
+                    Some(*openings.entry(place.name.hashed()).or_insert(index as u32) as usize);
+            }
             let names = needs.resolver.names();
             let own = names
                 .mentions(instruction)
                 .iter()
                 .find(|mention| mention.role != Role::Use && !names[mention.name].kind.is_local());
+            let is_defined = own.is_some_and(|mention| mention.is_definition);
             let own = own.map(|mention| names[mention.name].key);
+            // Data means something else in another section.
+            if let (Some(key), Some(section), true) = (own, section, is_defined) {
+                needs.add(key, Item::Line(section));
+            }
             above.take_if(|(_, depth)| !instruction.continues && instruction.depth <= *depth);
             for key in own.into_iter().chain(above.map(|(key, _)| key)) {
                 needs.add(key, Item::Line(index));

@@ -140,7 +140,13 @@ impl<'a> Ledger<'a> {
             ending::describe(log, dump, last.map_or(&start, |last| &self.runs[last]), is_cut_off)
         });
         let mut runs = Vec::new();
-        for (run, unattributed) in self.runs.into_iter().zip(self.unattributed) {
+        for (mut run, unattributed) in self.runs.into_iter().zip(self.unattributed) {
+            // The first sight of a module is no part of what a pass did to its functions.
+            if run.changes.iter().any(|change| change.is_first)
+                && run.changes.iter().any(|change| !change.is_first && !change.stat().is_empty())
+            {
+                run.changes.retain(|change| !change.is_first);
+            }
             runs.extend(unattributed);
             runs.extend((run.index > 0).then_some(run));
         }

@@ -32,12 +32,13 @@ fn first_prefix(log: &str) -> Option<&str> {
     })
 }
 
-/// A line without a prefix like this one. Its numbers may differ, and a blank line may have lost
+/// A line without a prefix like this one. Its numbers and their padding may differ, and a blank line may have lost
 /// the space at its end.
 fn without<'a>(prefix: &str, line: &'a str) -> Option<&'a str> {
     let (mut prefix, mut line) = (prefix, line);
     while let Some(first) = prefix.chars().next() {
-        if first.is_ascii_digit() {
+        if prefix.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
+            (prefix, line) = (prefix.trim_start(), line.trim_start_matches(' '));
             let after = Some(line.after_digits()).filter(|after| after.len() < line.len())?;
             (prefix, line) = (prefix.after_digits(), after);
         } else if prefix.trimmed().is_empty() && line.content().is_empty() {

@@ -121,7 +121,7 @@ fn coverage(log: &str, dumps: &[Dump]) -> Coverage {
 
 /// Whether a log has so few passes that they could have been asked for by name.
 pub(super) fn has_few_passes(dumps: &[Dump]) -> bool {
-    const MANY: usize = 5;
+    const MANY: usize = 16;
     let mut names = Vec::new();
     dumps.iter().all(|dump| {
         push_new(&mut names, &dump.banner.pass);

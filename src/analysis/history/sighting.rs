@@ -5,6 +5,7 @@ use std::{mem, sync::Arc};
 use super::{
     Change,
     members::Member,
+    schedule::RunId,
     tree::{Actor, NodeId, Tree, sole},
 };
 use crate::{
@@ -27,6 +28,8 @@ pub(super) struct Sighting<'a> {
     pub has_aliases: bool,
     /// Who may have made what is new at the top, or `None` if this is a first dump.
     pub creators: Option<Vec<Actor>>,
+    /// The run that has just acted on it all, even on what was not known to be inside it.
+    pub author: Option<RunId>,
 }
 
 /// The members that were last seen in one dump.
@@ -52,7 +55,7 @@ impl Tree {
         let Sighting { module, members, .. } = *sighting;
         let (olds, removed) = self.match_members(top, sighting);
         let (mut groups, mut indices) = (Vec::<Group>::new(), Table::default());
-        let is_first = sighting.creators.is_none() && olds.iter().all(Option::is_none);
+        let is_first = sighting.creators.is_none() && top.is_none();
 
         // For each member, the nearest known one around it.
         let mut hosts = vec![None; members.len()];
@@ -64,6 +67,11 @@ impl Tree {
                 (_, Some(host)) => self.movers(host),
                 _ => sighting.creators.clone().unwrap_or_default(),
             };
+            if index > 0 && olds[index].is_some_and(|old| self.nodes[old].parent.is_none()) {
+                actors.extend(
+                    sighting.author.map(|run| Actor { run: Some(run), moves_members: true }),
+                );
+            }
             let stretch = olds[index]
                 .and_then(|old| self.nodes[old].stretch.take())
                 .filter(|_| !sighting.is_cut_off);
@@ -89,6 +97,7 @@ impl Tree {
         }
         let is_fresh = groups.len() == 1 && top.is_none_or(|top| self.nodes[top].passes.is_some());
         for group in groups {
+            let is_first = is_first && Arc::ptr_eq(&group.old, module);
             group.compare(sighting, sighting.has_aliases && !is_fresh, is_first, findings);
         }
         self.update(&olds, &removed, sighting)

@@ -22,6 +22,9 @@ use crate::{
     },
 };
 
+/// A log in which a pass is repeated as often as once in this many runs has only chosen passes.
+const RUNS_PER_REPEAT: usize = 20;
+
 pub(super) fn follow(
     log: &Arc<String>,
     dumps: &[Dump],
@@ -32,8 +35,8 @@ pub(super) fn follow(
     let mut tracker = Tracker::new(log, dumps, &schedule, &language);
     let may_be_chosen = schedule.coverage == Coverage::All && has_few_passes(dumps);
     tracker.run(progress)?;
-    // No pipeline runs a pass twice in a row, so others ran in between.
-    if may_be_chosen && tracker.has_repeats {
+    // A pipeline seldom runs a pass twice in a row, so others ran in between.
+    if may_be_chosen && tracker.repeats * RUNS_PER_REPEAT >= schedule.runs.len() {
         tracker = Tracker { hides_passes: true, ..Tracker::new(log, dumps, &schedule, &language) };
         tracker.run(progress)?;
     }
@@ -56,8 +59,8 @@ struct Tracker<'a> {
     latest_function: String,
     /// The last pass over the call graph, whose manager removes dead functions once it is done.
     last_on_group: Option<RunId>,
-    /// Whether some pass was dumped twice in a row on one unit, and whether others ran unseen.
-    has_repeats: bool,
+    /// How often a pass was dumped twice in a row on one unit, and whether others ran unseen.
+    repeats: usize,
     hides_passes: bool,
     is_cut_off: bool,
 }
@@ -91,7 +94,7 @@ impl<'a> Tracker<'a> {
             language: language.clone(),
             latest_function: String::new(),
             last_on_group: None,
-            has_repeats: false,
+            repeats: 0,
             hides_passes: false,
             is_cut_off: false,
         }
@@ -255,9 +258,7 @@ impl<'a> Tracker<'a> {
         // The banner says what a pass ran on, if its dump is of the whole module all the same.
         let units =
             |tracker: &Self, tops: &[(Option<NodeId>, bool)]| match (form, dump.banner.level) {
-                (Form::Module(_), Level::Group | Level::Function | Level::Loop) => {
-                    tracker.named(moment)
-                }
+                (Form::Module(_), Level::Function | Level::Loop) => tracker.named(moment),
                 _ => tops.iter().filter_map(|(top, _)| *top).collect(),
             };
         if moment.is_after {
@@ -266,11 +267,8 @@ impl<'a> Tracker<'a> {
             self.act_around(moment, &units(self, &tops));
         }
         for (members, (top, _)) in trees.iter().zip(&mut tops) {
-            if let Some(top) = *top
-                && self.schedule.coverage == Coverage::All
-                && dump.format.shows_unseen_work(self.tree.nodes[top].module.text(), module.text())
-            {
-                self.tree.act(top, Actor { run: None, moves_members: false });
+            if let Some(top) = *top {
+                self.suspect_unseen(moment, top, members, &module);
             }
             *top = Some(self.sight(moment, *top, members, &module, form));
         }
@@ -285,8 +283,9 @@ impl<'a> Tracker<'a> {
             let is_own = matches!(form, Form::Functions | Form::Place)
                 && dump.banner.level != Level::Nested
                 || dump.banner.symbols.is_empty();
-            self.has_repeats |=
-                moment.is_news && is_own && passes.is_some_and(|[_, last]| last == pass);
+            self.repeats += usize::from(
+                moment.is_news && is_own && passes.is_some_and(|[_, last]| last == pass),
+            );
             *passes = Some([passes.map_or(pass, |[first, _]| first), pass]);
         }
         if let [(Some(node), is_certain)] = tops[..] {
@@ -300,6 +299,27 @@ impl<'a> Tracker<'a> {
             && self.findings.iter().any(|finding| !finding.change.stat().is_empty())
         {
             self.act_on_callers(moment);
+        }
+    }
+
+    /// Takes note of the signs that something with no dump has changed `top`.
+    fn suspect_unseen(&mut self, moment: Moment, top: NodeId, members: &[Member], module: &Module) {
+        let (Moment { dump, .. }, node) = (moment, &self.tree.nodes[top]);
+        // Where the whole pipeline starts again, it may be on another input.
+        let ends = [dump, &self.dumps[self.dumps.len() - 1]].map(|dump| dump.banner.pass.hashed());
+        if moment.is_news && node.parent.is_none() && node.passes == Some(ends) {
+            return self.touch(None, &[top]);
+        }
+        // The manager of passes over the call graph removes dead functions when it is done.
+        let is_on_one = matches!(dump.banner.level, Level::Function | Level::Loop);
+        if is_on_one && members.len() <= node.children.len() {
+            for run in self.last_on_group.into_iter().map(Some).chain([None]) {
+                self.tree.act(top, Actor { run, moves_members: true });
+            }
+        } else if self.schedule.coverage == Coverage::All
+            && dump.format.shows_unseen_work(node.module.text(), module.text())
+        {
+            self.tree.act(top, Actor { run: None, moves_members: false });
         }
     }
 
@@ -330,6 +350,7 @@ impl<'a> Tracker<'a> {
             is_cut_off: self.is_cut_off,
             has_aliases: form == Form::Place,
             creators,
+            author: moment.run.filter(|_| moment.is_after && !moment.dump.banner.is_adaptor),
         };
         let node = self.tree.sight(top, &sighting, &mut self.findings);
         self.tree.nodes[node].is_gone |= is_scratch;
@@ -388,7 +409,7 @@ impl<'a> Tracker<'a> {
             return;
         };
         let is_on_group = moment.dump.banner.level == Level::Group;
-        if units == [root] {
+        if units == [root] && !is_on_group {
             let earlier =
                 self.last_on_group.take().map(|run| Actor { run: Some(run), moves_members: true });
             earlier.into_iter().for_each(|actor| self.tree.act(root, actor));

@@ -19,6 +19,8 @@ pub(crate) struct Hiding<'a> {
     pub detail: Detail,
     /// Gives [`Structure::debug_names`](super::Structure::debug_names). The first call is slow.
     pub debug_names: &'a (dyn DebugNames + 'a),
+    /// What follows the line, or nothing if that is not known.
+    pub next_line: &'a str,
     pub is_whole_line: bool,
     /// The parts to cut from a line that stays, in order.
     pub parts: Vec<Range<usize>>,
@@ -39,7 +41,14 @@ impl DebugNames for Table {
 
 impl<'a> Hiding<'a> {
     pub fn new(detail: Detail, debug_names: &'a dyn DebugNames) -> Self {
-        Self { detail, debug_names, is_whole_line: false, parts: Vec::new(), sections: Vec::new() }
+        Self {
+            detail,
+            debug_names,
+            next_line: "",
+            is_whole_line: false,
+            parts: Vec::new(),
+            sections: Vec::new(),
+        }
     }
 
     pub fn hides_clutter(&self) -> bool {

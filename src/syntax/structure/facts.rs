@@ -15,6 +15,8 @@ pub(crate) struct Facts<'a> {
     pub is_movable: bool,
     /// Outside functions: whether it goes on with what the line above defines.
     pub continues: bool,
+    /// Outside functions: whether it bears on them all, although none names it.
+    pub is_ambient: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -21,6 +21,12 @@ pub(crate) trait Flow {
         false
     }
 
+    /// What a line starts, in a language where a block that follows a terminator needs no label,
+    /// and takes the next number.
+    fn statement(&self, _code: &str) -> Statement {
+        Statement::Continuation
+    }
+
     /// Whether a line, which is no brace, only ends the function.
     fn is_closing(&self, _line: &str) -> bool {
         false
@@ -41,4 +47,12 @@ impl<'a> Branch<'a> {
     pub fn to(target: &'a str, label: &str) -> Self {
         Self { target: Some(target), label: label.into() }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Statement {
+    Terminator,
+    Other,
+    /// It starts nothing, or that is not known.
+    Continuation,
 }

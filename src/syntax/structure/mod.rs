@@ -15,7 +15,7 @@ mod origins;
 pub(crate) use self::{
     details::{DebugNames, Detail, Hiding},
     facts::{Facts, Kind, NameFact, Position, Role, Spelling},
-    flow::{Branch, Flow},
+    flow::{Branch, Flow, Statement},
     functions::{Extent, Function, FunctionKind, Functions, bare_name},
     lexicon::{Lexicon, Token, TokenKind},
     logs::{Banner, Event, Form, Level, LogFormat, Verdict, is_build_noise},

@@ -1,12 +1,13 @@
 //! Debug sections and directives, and the labels that only they need.
 
-use super::structure::{DATA, LEXICON, is_local_label};
+use super::structure::{DATA, DESCRIBING, LEXICON, is_local_label};
 use crate::syntax::structure::*;
 
 /// How the labels start that compilers make for the debugger, after a target's own prefix.
-const DEBUG_LABELS: [&str; 11] = [
+const DEBUG_LABELS: [&str; 12] = [
     "tmp",
     "func_begin",
+    "func_end",
     "sec_end",
     "debug_",
     "line_table_start",
@@ -25,6 +26,8 @@ pub(super) fn hide(line: &str, hiding: &mut Hiding) {
     let label = first.strip_suffix(':').filter(|label| is_local_label(label));
     hiding.is_whole_line = match label {
         _ if is_debug => true,
+        // GCC goes back to the code only to mark its end for the debugger.
+        None if code == ".text" && hiding.next_line.starts_with(".Letext") => true,
         Some(label) => {
             let name = label.trim_start_matches(['.', 'L', '$']);
             // GCC's `.LBB3` starts a lexical block. LLVM's `.LBB0_3` is a basic one.
@@ -70,7 +73,8 @@ fn is_debug(code: &str, hiding: &mut Hiding) -> bool {
         }
         _ => {}
     }
-    hiding.is_in_section()
+    // What describes a symbol holds wherever it stands.
+    hiding.is_in_section() && !first.is_in(DESCRIBING)
         || first.is_in(".loc .file .cfi_sections")
             && (first != ".cfi_sections" || !code.has(".eh_frame"))
         || first.starts_with(".cv_")

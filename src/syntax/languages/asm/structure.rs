@@ -9,7 +9,9 @@ pub(super) static LEXICON: Lexicon = Lexicon::new("# ", "$.");
 /// How the comments start in which LLVM describes symbols, blocks and loops.
 pub(in crate::syntax::languages) const DERIVED_COMMENTS: &[&str] = &[
     "@",
-    "%bb.",
+    "%",
+    "Call between",
+    "jumps to",
     "=>",
     "in Loop:",
     "Parent Loop",
@@ -24,6 +26,9 @@ pub(super) const DESCRIBING: &str = ".globl .global .weak .weak_definition .hidd
 
 pub(super) const DATA: &str = ".byte .short .value .hword .word .long .int .quad .xword .octa .2byte \
     .4byte .8byte .float .double .ascii .asciz .string .zero .space .fill .uleb128 .sleb128";
+
+/// How the labels start that lie inside a table of exception handlers.
+const INNER_LABELS: [&str; 5] = [".Lttbase", ".Lcst_", ".Ltmp", ".LLSDATT", ".LLSDACS"];
 
 impl Structure for Assembly {
     fn lexicon(&self) -> &Lexicon {
@@ -70,7 +75,11 @@ impl Structure for Assembly {
     fn read(&self, line: &mut Facts) {
         let first = line.text(0);
         let is_directive = first.starts_with('.');
-        line.continues = is_directive && first.is_in(DATA);
+        line.continues = is_directive
+            && (first.is_in(DATA)
+                || first.is_in(".align .p2align")
+                || first.starts_with_any(&INNER_LABELS))
+            || first.starts_with('#');
         let described = match first {
             _ if !is_directive => 0,
             ".zerofill" => 5,

@@ -45,6 +45,8 @@ impl Structure for Llvm {
             && (first.starts_with_any(&["declare", "; Function Attrs:", "attributes", "!"])
                 || line.text(2) == "type");
 
+        line.is_ambient = is_outside && first == "target";
+
         let mut is_in_signature = line.position == Position::Header;
         let mut awaits_symbol = first == "define" || first == "declare" || first.starts_with('@');
         let (mut braces, mut parentheses) = (0, 0);
@@ -172,6 +174,9 @@ fn is_type(line: &Facts, at: usize, is_in_signature: bool) -> bool {
     }
 }
 
+const TERMINATORS: &str =
+    "br ret switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable";
+
 impl Flow for Llvm {
     /// An entry with no label takes the number after those of the unnamed arguments.
     fn entry(&self, header: &str) -> Option<String> {
@@ -190,6 +195,17 @@ impl Flow for Llvm {
             last = token;
         }
         Some(count.to_string())
+    }
+
+    fn statement(&self, code: &str) -> Statement {
+        let mut tokens = LEXICON.tokens(code).map(|token| token.text);
+        match [(); 3].map(|()| tokens.next().unwrap_or_default()) {
+            [_, "=", opcode] | [opcode, ..] if opcode.is_in(TERMINATORS) => Statement::Terminator,
+            [_, "=", _] | ["store" | "call" | "tail" | "musttail" | "fence", ..] => {
+                Statement::Other
+            }
+            _ => Statement::Continuation,
+        }
     }
 
     fn branches<'a>(&self, _: &str, block: &[&'a str]) -> Vec<Branch<'a>> {
