@@ -114,7 +114,13 @@ def test_cpp(crates):
 
 def test_rust(crates, tmp_path):
     def log(option):
-        fixed = ["--crate-type=lib", "--edition=2021", "--cap-lints=allow", "-O", "-Ccodegen-units=1"]
+        fixed = [
+            "--crate-type=lib",
+            "--edition=2021",
+            "--cap-lints=allow",
+            "-O",
+            "-Ccodegen-units=1",
+        ]
         source, output = crates["shlex"] / "src/lib.rs", f"--emit=llvm-ir={tmp_path}/out.ll"
         return run("rustc", *fixed, "-Clink-dead-code", source, output, option).stderr
 
