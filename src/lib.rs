@@ -22,6 +22,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `files` | `open` and `Source`, which read files and streams |
+//! | `reports` | Remarks, blame, summaries, and a log's IR at one point or against another log |
 //! | `sil` | A typed model of Swift SIL, with a parser and a printer |
 //! | `accelerate` | A model of the Accelerate array language, with a builder and a printer |
 //! | `source-languages` | Highlighting for C, Python and Rust |
@@ -74,6 +75,11 @@ pub use crate::{
     syntax::{Language, Scope},
     view::{IntoLanguage, IntoPasses, Printable, View, code, diff, passes},
 };
+#[cfg(feature = "reports")]
+pub use crate::{
+    host::{newly_missed, remarks},
+    view::summary,
+};
 
 /// Makes `cargo test` run the examples in the manual.
 #[cfg(doctest)]
@@ -85,6 +91,12 @@ pub use crate::{
 #[doc = include_str!("../docs/printers.md")]
 #[doc = include_str!("../docs/themes.md")]
 #[doc = include_str!("../docs/views.md")]
+#[doc = include_str!("../docs/source.md")]
+#[cfg_attr(feature = "reports", doc = include_str!("../docs/remarks.md"))]
 #[cfg_attr(feature = "accelerate", doc = include_str!("../docs/accelerate.md"))]
 #[cfg_attr(feature = "sil", doc = include_str!("../docs/sil.md"))]
 struct Manual;
+
+// The feature does nothing without a model to serialise, and cargo would warn of that.
+#[cfg(feature = "serde")]
+use serde as _;

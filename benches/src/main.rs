@@ -11,6 +11,7 @@ mod peers;
 mod printing;
 mod processes;
 mod throughput;
+mod why;
 
 use std::path::PathBuf;
 
@@ -45,6 +46,8 @@ enum Section {
     Features,
     /// Picking a function, diffs and passes, on large inputs
     Large,
+    /// Remarks, source lines and blame
+    Why,
     /// Layout, and SIL through its tree
     Print,
     /// A cold `:dep`
@@ -69,6 +72,7 @@ fn main() -> Result<()> {
             Section::Cli => processes::cli(&corpus)?,
             Section::Features => features::run()?,
             Section::Large => large::run(&corpus)?,
+            Section::Why => why::run()?,
             Section::Print => printing::run(&corpus)?,
             Section::Dep => kernels::cold_dep()?,
             Section::Export => export::run(&corpus)?,

@@ -28,9 +28,13 @@ pub struct Destination {
     #[arg(skip)]
     is_for_graph: bool,
 
-    /// The theme's file, which is an input too.
+    /// Whether `FILE.json` means JSON, which only a summary has.
     #[arg(skip)]
-    theme: Option<PathBuf>,
+    is_for_summary: bool,
+
+    /// The files that options name, which are inputs too.
+    #[arg(skip)]
+    named: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,6 +48,7 @@ enum To {
     Svg,
     #[value(alias = "gv")]
     Dot,
+    Json,
 }
 
 type Show<'a> = dyn Fn(Format, &mut dyn Write) -> Result<(), Error> + 'a;
@@ -66,8 +71,11 @@ pub fn terminal_width() -> Option<u16> {
 
 impl Destination {
     pub fn with(self, options: &ViewOptions) -> Self {
-        let theme = options.theme.clone().or_else(|| env::var("IRVIEW_THEME").ok());
-        Self { theme: theme.map(Into::into), ..self }
+        Self {
+            is_for_summary: options.summary,
+            named: options.files().chain(env::var_os("IRVIEW_THEME").map(Into::into)).collect(),
+            ..self
+        }
     }
 
     pub fn for_graph(self) -> Self {
@@ -110,7 +118,7 @@ impl Destination {
             self.writes_to_terminal() && matches!(format, Format::Ansi | Format::Monochrome);
 
         let read: Vec<_> =
-            inputs.iter().cloned().chain(self.theme.clone().map(Input::File)).collect();
+            inputs.iter().cloned().chain(self.named.iter().cloned().map(Input::File)).collect();
         let mut output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), &read)?;
         let out = &mut Lines::new(output.writer());
         let title = inputs.iter().map(Input::name).collect::<Vec<_>>().join(", ");
@@ -152,6 +160,7 @@ impl Destination {
             Some(To::Spans) => Format::Spans,
             Some(To::Svg) => Format::Svg,
             Some(To::Dot) => Format::Dot,
+            Some(To::Json) => Format::Json,
             Some(To::Text) if self.writes_to_terminal() => Format::Monochrome,
             None if self.is_for_graph && !self.writes_to_terminal() => Format::Svg,
             None if self.file().is_none() => Format::for_stdout(),
@@ -168,6 +177,8 @@ impl Destination {
     }
 
     fn by_extension(&self) -> Option<To> {
-        To::from_str(self.file()?.extension()?.to_str()?, true).ok()
+        To::from_str(self.file()?.extension()?.to_str()?, true)
+            .ok()
+            .filter(|to| self.is_for_summary || !matches!(to, To::Json))
     }
 }

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use irview::Source;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone)]
 pub enum Input {
@@ -46,4 +47,19 @@ impl Input {
     pub fn open(&self) -> Result<Source<'static>, irview::Error> {
         self.path().map_or_else(|| Ok(Source::new(&self.name(), io::stdin())), Source::open)
     }
+}
+
+/// The files in a folder and below, in order, by their paths from it. Hidden ones are left out.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let is_visible = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let path = entry?.into_path();
+        files.extend(
+            path.is_file().then(|| path.strip_prefix(folder).map(PathBuf::from)).transpose()?,
+        );
+    }
+    Ok(files)
 }

@@ -11,6 +11,7 @@ mod output;
 mod page;
 mod passes;
 mod print;
+mod remarks;
 mod show;
 
 use std::{
@@ -56,6 +57,8 @@ enum Command {
     Diff(diff::Diff),
     /// Show what each pass in a log of dumps changed
     Passes(passes::Passes),
+    /// Show optimisation remarks on their source
+    Remarks(remarks::Remarks),
     /// Draw a function's control-flow graph
     Cfg(cfg::Cfg),
     /// Parse SIL or Accelerate, and print it from its tree
@@ -102,6 +105,7 @@ fn main() -> ExitCode {
         }
         Some(Command::Diff(diff)) => diff.run(),
         Some(Command::Passes(passes)) => passes.run(),
+        Some(Command::Remarks(remarks)) => remarks.run(),
         Some(Command::Cfg(cfg)) => cfg.run(),
         Some(Command::Print(print)) => print.run(),
         Some(Command::Export(export)) => export.run(),

@@ -7,7 +7,7 @@ use clap::Args;
 use irview::cells::{Kind, ViewOptions};
 
 use crate::{
-    destination::{Destination, write},
+    destination::{Destination, terminal_width, write},
     input::Input,
 };
 
@@ -26,7 +26,8 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<ExitCode> {
+        self.view.fit_to(terminal_width());
         self.destination.with(&self.view).show_each(
             &Input::all(self.files)?,
             |input, format, out| {

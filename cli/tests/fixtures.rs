@@ -13,7 +13,9 @@ fn replay(fixture: &str) -> String {
     let (inputs, folder) = (parts.next().unwrap(), tempfile::tempdir().unwrap());
     for input in inputs.split("\n--- ").skip(1) {
         let (name, text) = input.split_once('\n').unwrap();
-        fs::write(folder.path().join(name), format!("{}\n", text.trim_end_matches('\n'))).unwrap();
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, format!("{}\n", text.trim_end_matches('\n'))).unwrap();
     }
     assert!(parts.len() > 0, "there is no command");
     let mut replayed = inputs.to_owned();

@@ -70,8 +70,26 @@ pub enum Error {
     /// The lines that were asked for lie outside the functions that were.
     #[error("none of those lines is in the function; they count from the start of the input")]
     LinesOutsideFunction,
+    /// The IR does not say where it came from.
+    #[error(
+        "there are no source locations here; they come from `-g`, rustc's `-C debuginfo=1` or \
+         `-Z mir-include-spans`, `--mlir-print-debuginfo`, and the like"
+    )]
+    NoLocations,
+    /// The text has no optimisation remarks.
+    #[error(
+        "there are no remarks here; they come from clang's `-fsave-optimization-record` or `-Rpass`, \
+         rustc's `-C remark` and GCC's `-fopt-info`"
+    )]
+    NoRemarks,
+    /// The log has only diffs or loops, as far as it was asked about.
+    #[error("the log has no dump of a whole function for this; `-print-after-all` gives them")]
+    NoWholeDumps,
+    /// JSON was asked of a view that is not a summary.
+    #[error("only a summary can be written as JSON")]
+    NotASummary,
     /// No instruction came from this line of source.
-    #[error("{}", no_source_line(file, *line, known))]
+    #[error("no instruction is from {file}:{line}; there are some from {}", some_of(known))]
     UnknownSourceLine {
         /// The file that was asked for.
         file: String,
@@ -282,16 +300,9 @@ fn hint(near: &[String], known: &[String], advice: &str) -> String {
     })
 }
 
-fn no_source_line(file: &str, line: usize, known: &[String]) -> String {
-    match known {
-        [] => "no source locations are found here; they come from options such as `-g`, `--mlir-print-debuginfo` and `-Zmir-include-spans`".into(),
-        _ => format!("no instruction is from {file}:{line}; there are some from {}", some_of(known)),
-    }
-}
-
 fn range_problem(unit: &str, first: usize, last: usize, count: usize) -> String {
     match first {
-        0 => format!("{unit}s are counted from 1"),
+        0 => format!("{} are counted from 1", &counted(2, unit)["2 ".len()..]),
         _ if first > last => format!("{unit}s {first} to {last} are in the wrong order"),
         _ => format!("there is no {unit} {first}, but only {}", counted(count, unit)),
     }

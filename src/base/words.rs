@@ -61,3 +61,8 @@ pub(crate) fn push_new(words: &mut Vec<String>, word: &str) {
         words.push(word.into());
     }
 }
+
+/// So that `loop-vectorize` finds `LoopVectorizePass`.
+pub(crate) fn comparable(pass: &str) -> String {
+    pass.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -7,6 +7,7 @@ mod journal;
 mod lines;
 mod output;
 pub mod session;
+mod sources;
 
 use std::{
     env,
@@ -14,6 +15,10 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+#[cfg(feature = "cells")]
+pub(crate) use self::sources::Folders;
+#[cfg(feature = "reports")]
+pub use self::sources::{newly_missed, remarks};
 pub use self::{
     display::{IrDisplay, cprint},
     lines::Lines,
@@ -121,7 +126,7 @@ impl Format {
             Self::Monochrome => {
                 Renderer::markup(Theme::default(), Medium::Terminal(ColorDepth::Sixteen))
             }
-            Self::Text | Self::Dot => Renderer::Text,
+            Self::Text | Self::Dot | Self::Json => Renderer::Text,
             Self::Spans => Renderer::Spans,
         })
     }

@@ -29,6 +29,8 @@ pub(crate) enum AccentKind {
     Look(Look),
     /// A symbol, with its other spelling.
     Symbol(Box<str>),
+    /// More that can be said of it.
+    Tooltip(Box<str>),
 }
 
 /// What sets something apart. How that looks is for the page to say.
@@ -38,6 +40,9 @@ pub(crate) enum Look {
     AddedLine,
     RemovedLine,
     MarkedLine,
+    /// These two take turns, to show which lines belong together.
+    OddGroup,
+    EvenGroup,
     // On a part of one.
     AddedToken,
     RemovedToken,

@@ -25,7 +25,7 @@ pub(crate) use self::{
     line::{Accent, AccentKind, Line, Look},
     module::{FunctionId, Module},
     names::{Mention, Name, NameId, Names},
-    origins::Location,
+    origins::{Location, SourceLine},
     part::Part,
     pick::{Picked, pick, pick_names},
     places::Places,

@@ -21,6 +21,8 @@ pub(crate) struct Module {
     pub source: Arc<String>,
     pub whole: Part,
     pub language: Language,
+    /// What the compiler that wrote this was given on its standard input, if that is known.
+    pub input: Option<Arc<Module>>,
     /// Given by a printer, or found by a grammar that needs the whole text.
     spans: OnceLock<Arc<Vec<Span>>>,
     functions: OnceLock<Vec<Function>>,
@@ -44,6 +46,7 @@ impl Module {
             source,
             whole,
             language,
+            input: None,
             spans: OnceLock::new(),
             functions: OnceLock::new(),
             places: OnceLock::new(),
@@ -60,7 +63,7 @@ impl Module {
     /// The same text, read as `language`.
     pub fn in_language(&self, language: &Language) -> Self {
         let module = Self::within(language.clone(), self.source.clone(), self.whole.clone());
-        Self { spans: self.spans.clone(), ..module }
+        Self { spans: self.spans.clone(), input: self.input.clone(), ..module }
     }
 
     pub fn text(&self) -> &str {

@@ -1,6 +1,6 @@
 //! The lines of source that instructions came from.
 
-use std::str::FromStr;
+use std::{fmt, str::FromStr};
 
 use super::{Module, Part};
 use crate::{
@@ -9,18 +9,25 @@ use crate::{
         text::{Table, Text},
         words::push_new,
     },
-    syntax::structure::{FileFact, OriginFact, Subject},
+    syntax::structure::{FileFact, OriginFact, SourceFile, Subject},
 };
 
-/// A line of a source file.
+/// A place in a source file. A column that is not known is 0.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Location<'a> {
+    pub file: SourceFile<'a>,
+    pub line: usize,
+    pub column: usize,
+}
+
+/// A line of source that was asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Location {
-    /// As the IR spells it.
+pub(crate) struct SourceLine {
     pub file: String,
     pub line: usize,
 }
 
-/// The facts that have names. Each is read again when an instruction leads to it.
+/// Where the facts that have names are. Each is read when an instruction leads to it.
 pub(crate) struct Origins(Table);
 
 /// Bounds the facts that are followed from one instruction, which may refer to each other.
@@ -28,12 +35,10 @@ const MOST_FACTS: usize = 256;
 
 impl Origins {
     pub(super) fn find(module: &Module) -> Self {
-        let mut offsets = Table::default();
+        let (mut offsets, structure) = (Table::default(), module.structure());
         for line in module.text().whole_lines() {
-            if let Some(OriginFact { of: Subject::Name(name), .. }) =
-                module.structure().origin(line.trimmed())
-            {
-                offsets.insert(name.hashed(), module.source.offset_of(line) as u32);
+            if let Some(name) = structure.origin_name(line) {
+                offsets.entry(name).or_insert(module.source.offset_of(line) as u32);
             }
         }
         Self(offsets)
@@ -43,7 +48,7 @@ impl Origins {
 impl Module {
     /// Gives `found` each line of a function in `part` that has a location, followed by those of
     /// the calls that it was inlined through.
-    pub fn locate(&self, part: &Part, found: &mut dyn FnMut(Part, &[Location])) {
+    pub fn locate<'a>(&'a self, part: &Part, found: &mut dyn FnMut(Part, &[Location<'a>])) {
         // A location that is in force where the part starts may have been given above it.
         let from = self.function_at(part.bytes.start).map_or(part.clone(), Part::of);
         let text = &self.source[from.bytes.start..part.bytes.end];
@@ -52,16 +57,20 @@ impl Module {
             let start = self.source.offset_of(text);
             let Some(function) = self.function_at(start) else { continue };
             let line = Part { bytes: start..start + text.len(), first_line };
+            let mut found = |locations: &[Location<'a>]| {
+                if start >= part.bytes.start && !locations.is_empty() {
+                    found(line.clone(), locations);
+                }
+            };
             match self.structure().origin(text.trimmed()) {
                 Some(fact) if fact.of == Subject::Following => {
                     current = (function.bytes.start, self.locations(fact))
                 }
-                _ if start < part.bytes.start => {}
-                Some(fact) if fact.of == Subject::Instruction => found(line, &self.locations(fact)),
+                Some(fact) if fact.of == Subject::Instruction => found(&self.locations(fact)),
                 None if current.0 == function.bytes.start
                     && self.structure().is_code(text.trimmed()) =>
                 {
-                    found(line, &current.1)
+                    found(&current.1)
                 }
                 _ => {}
             }
@@ -69,18 +78,19 @@ impl Module {
     }
 
     /// The lines in `parts` that came from the `wanted` line of source.
-    pub fn parts_from(&self, parts: &[Part], wanted: &Location) -> Result<Vec<Part>, Error> {
+    pub fn parts_from(&self, parts: &[Part], wanted: &SourceLine) -> Result<Vec<Part>, Error> {
         let (mut kept, mut files) = (Vec::new(), Vec::new());
         for part in parts {
             self.locate(part, &mut |line, locations| {
-                locations.iter().for_each(|location| push_new(&mut files, &location.file));
-                if locations.iter().any(|location| location.is(wanted)) {
+                locations.iter().for_each(|location| push_new(&mut files, location.file.path));
+                if locations.iter().any(|location| location.is_on(&wanted.file, wanted.line)) {
                     line.push_to(&mut kept);
                 }
             });
         }
-        match kept[..] {
-            [] => Err(Error::UnknownSourceLine {
+        match (&kept[..], &files[..]) {
+            (_, []) => Err(Error::NoLocations),
+            ([], _) => Err(Error::UnknownSourceLine {
                 file: wanted.file.clone(),
                 line: wanted.line,
                 known: files,
@@ -89,50 +99,57 @@ impl Module {
         }
     }
 
-    fn locations(&self, fact: OriginFact) -> Vec<Location> {
+    fn locations<'a>(&'a self, fact: OriginFact<'a>) -> Vec<Location<'a>> {
         let (mut locations, mut facts) = (Vec::new(), vec![fact]);
         for _ in 0..MOST_FACTS {
             let Some(fact) = facts.pop() else { break };
-            for (file, line) in fact.places.into_iter().filter(|(_, line)| *line > 0) {
-                locations.extend(self.path(file).map(|file| Location { file: file.into(), line }));
+            for (file, line, column) in fact.places.into_iter().filter(|(_, line, _)| *line > 0) {
+                locations.extend(self.file(file).map(|file| Location { file, line, column }));
             }
-            facts.extend(fact.refers.iter().rev().filter_map(|name| self.named_origin(name)));
+            facts.extend(fact.refers.iter().rev().filter_map(|name| self.named_origin(*name)));
         }
         locations
     }
 
-    fn path<'a>(&'a self, mut file: FileFact<'a>) -> Option<&'a str> {
+    fn file<'a>(&'a self, mut file: FileFact<'a>) -> Option<SourceFile<'a>> {
         for _ in 0..MOST_FACTS {
             match file {
-                FileFact::Path(path) => return Some(path),
+                FileFact::Is(file) => return Some(file),
                 FileFact::Of(name) => file = self.named_origin(name)?.places.first()?.0,
             }
         }
         None
     }
 
-    fn named_origin(&self, name: &str) -> Option<OriginFact<'_>> {
-        let offset = *self.origins().0.get(&name.hashed())? as usize;
+    fn named_origin(&self, name: u64) -> Option<OriginFact<'_>> {
+        let offset = *self.origins().0.get(&name)? as usize;
         self.structure().origin(self.source[offset..].whole_lines().next()?.trimmed())
     }
 }
 
-impl Location {
+impl Location<'_> {
     /// Either path may be only the end of the other.
-    fn is(&self, other: &Self) -> bool {
-        let [own, others] = [self, other]
-            .map(|location| location.file.trim_start_matches("./").rsplit(['/', '\\']));
-        self.line == other.line && own.zip(others).all(|(own, others)| own == others)
+    pub fn is_on(&self, file: &str, line: usize) -> bool {
+        let [own, others] =
+            [self.file.path, file].map(|path| path.trim_start_matches("./").rsplit(['/', '\\']));
+        self.line == line && own.zip(others).all(|(own, others)| own == others)
     }
 }
 
-impl FromStr for Location {
+/// `a.c:3`, without the folders.
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.path.rsplit(['/', '\\']).next().unwrap_or_default(), self.line)
+    }
+}
+
+impl FromStr for SourceLine {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let location = text
+        let wanted = text
             .rsplit_once(':')
             .and_then(|(file, line)| Some(Self { file: file.into(), line: line.parse().ok()? }));
-        location.ok_or("expected FILE:LINE, as in main.c:12")
+        wanted.ok_or("expected FILE:LINE, as in main.c:12")
     }
 }

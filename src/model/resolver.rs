@@ -23,6 +23,8 @@ pub(crate) struct Reading {
     pub demangles: bool,
     /// Whether an alias counts as what it stands for, and its definition as nothing.
     pub expands_aliases: bool,
+    /// Whether the choice of registers and of places on the stack counts as nothing.
+    pub ignores_registers: bool,
 }
 
 /// Reads the bodies of one module, which share its global names.
@@ -33,6 +35,7 @@ pub(crate) struct Resolver<'a> {
     symbols: Option<Symbols>,
     aliases: Option<Aliases>,
     has_block_addresses: bool,
+    ignores_registers: bool,
     /// The function that the last line was in.
     function: Option<&'a Function>,
 }
@@ -66,6 +69,7 @@ impl<'a> Resolver<'a> {
             symbols: reading.demangles.then(Symbols::default),
             aliases: None,
             has_block_addresses: module.has_block_addresses(),
+            ignores_registers: reading.ignores_registers,
             function: None,
         };
         if reading.expands_aliases {
@@ -92,8 +96,10 @@ impl<'a> Resolver<'a> {
                 starts.push(source.offset_of(text));
             });
         }
-        let (mut instructions, mut facts) =
-            (Vec::<Instruction>::with_capacity(lines.len()), Facts::default());
+        let (mut instructions, mut facts) = (
+            Vec::<Instruction>::with_capacity(lines.len()),
+            Facts { ignores_registers: self.ignores_registers, ..Facts::default() },
+        );
         self.enter(None);
         for (index, line) in lines.iter().enumerate() {
             facts.line = structure.essence(&line.text);

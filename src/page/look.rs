@@ -17,6 +17,8 @@ use crate::model::Look;
 const GREEN: RgbColor = RgbColor(0x2e, 0xa0, 0x43);
 const RED: RgbColor = RgbColor(0xf0, 0x48, 0x42);
 const YELLOW: RgbColor = RgbColor(0xf0, 0xbe, 0x1e);
+const BLUE: RgbColor = RgbColor(0x00, 0x82, 0xff);
+const PURPLE: RgbColor = RgbColor(0xbe, 0x3c, 0xff);
 pub(crate) const GREEN_INK: RgbColor = RgbColor(0x00, 0x91, 0x48);
 pub(crate) const RED_INK: RgbColor = RgbColor(0xe1, 0x45, 0x45);
 pub(crate) const ORANGE: RgbColor = RgbColor(0xc5, 0x63, 0x00);
@@ -49,6 +51,8 @@ impl Look {
             _ if theme.canvas().get_bg_color().is_some() => self.tint(),
             Self::AddedLine => Some((RgbColor(0, 170, 0), 0.064)),
             Self::RemovedLine => Some((RgbColor(255, 0, 0), 0.044)),
+            Self::OddGroup => Some((BLUE, 0.056)),
+            Self::EvenGroup => Some((PURPLE, 0.056)),
             Self::MarkedLine => Some((RgbColor(200, 150, 0), 0.056)),
             _ => None,
         }
@@ -60,6 +64,8 @@ impl Look {
             Self::AddedLine => Some((GREEN, 0.13)),
             Self::RemovedLine => Some((RED, 0.12)),
             Self::MarkedLine => Some((YELLOW, 0.17)),
+            Self::OddGroup => Some((BLUE, 0.13)),
+            Self::EvenGroup => Some((PURPLE, 0.13)),
             Self::AddedToken => Some((GREEN, 0.3)),
             Self::RemovedToken => Some((RED, 0.3)),
             _ => None,
@@ -113,7 +119,11 @@ impl Look {
             return Style::new().bg_color(Some(blend(tint, alpha * 1.2, background).into()));
         }
         match self {
-            Self::AddedLine | Self::RemovedLine | Self::MarkedLine => Style::new(),
+            Self::AddedLine
+            | Self::RemovedLine
+            | Self::MarkedLine
+            | Self::OddGroup
+            | Self::EvenGroup => Style::new(),
             Self::AddedToken => AnsiColor::Green.on_default().invert(),
             Self::RemovedToken => AnsiColor::Red.on_default().invert(),
             Self::Added => AnsiColor::Green.on_default().bold(),
@@ -131,7 +141,9 @@ pub(super) fn backgrounds(theme: &Theme, is_on_tint: bool) -> Vec<RgbColor> {
     const PAGES: [RgbColor; 2] = [RgbColor(255, 255, 255), RgbColor(17, 17, 17)];
     let mut all = theme.canvas().get_bg_color().map_or(PAGES.into(), |own| vec![to_rgb(own)]);
     for page in all.clone().into_iter().filter(|_| is_on_tint) {
-        for look in [Look::AddedLine, Look::RemovedLine, Look::MarkedLine] {
+        for look in
+            [Look::AddedLine, Look::RemovedLine, Look::MarkedLine, Look::OddGroup, Look::EvenGroup]
+        {
             all.extend(look.line_tint(theme).map(|(tint, alpha)| blend(tint, alpha, page)));
         }
     }

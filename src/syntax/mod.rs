@@ -3,6 +3,7 @@
 
 pub(crate) mod highlight;
 mod languages;
+pub(crate) mod remarks;
 pub(crate) mod scope;
 pub(crate) mod structure;
 

@@ -37,8 +37,12 @@ impl<'a> Diff<'a> {
         let reading = Reading {
             hides,
             demangles: readings.iter().any(|reading| reading.demangles),
+            ignores_registers: options.ignore_registers,
             ..Reading::default()
         };
+        options.refuse("on a language with no registers", &|option| {
+            option == "ignore-registers" && !modules.new.structure().has_registers()
+        })?;
         let extent = if options.has_marks() { Extent::EveryLine } else { Extent::Whole };
         let mut rules = Rules { reading, is_exact: options.exact, extent };
 

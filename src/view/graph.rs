@@ -3,6 +3,7 @@
 use super::{
     Options,
     marks::{Marks, Shown},
+    source::Latest,
 };
 use crate::{
     analysis::graph::{Graph, check_language},
@@ -85,6 +86,16 @@ impl<'a> Cfg<'a> {
                     ..label.text.strip_suffix(" {").unwrap_or(&label.text).len(),
             );
         }
-        lines.into_iter().map(|line| self.marks.mark(line, structure, true)).collect()
+        let (mut rows, mut latest) = (Vec::new(), Latest::default());
+        for line in lines {
+            rows.extend(
+                self.marks
+                    .above(self.module, line.number, &mut latest)
+                    .filter(|_| !rows.is_empty())
+                    .map(Row::from),
+            );
+            rows.push(self.marks.mark(line, structure, true));
+        }
+        rows
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::{Options, marks::Marks};
+use super::{Options, marks::Marks, source::Latest};
 use crate::{
     analysis::diff::{Compared, Comparison, Entry, Stat},
     base::{Side, Sides, text::Text},
@@ -131,23 +131,39 @@ impl<'a> Hunks<'a> {
         };
         let table =
             table.numbered(if options.number { 2 / panes } else { 0 }, largest[0].max(largest[1]));
-        let (hunks, entries) = (self.clone(), entries.clone());
+        let (hunks, entries, mut latest) = (self.clone(), entries.clone(), Sides::default());
         let runs = std::iter::from_fn(move || {
             let run = entries[range.clone()].chunk_by(|a, b| a.is_change && b.is_change).next()?;
             range.start += run.len();
-            Some(hunks.rows(&hunks.comparison.sections[index], run))
+            Some(hunks.rows(&hunks.comparison.sections[index], run, &mut latest))
         });
         Item::Table(table, Box::new(runs.flatten()))
     }
 
     /// The rows for one unchanged line, or for a run of changes.
-    fn rows(&self, section: &Compared<'a>, run: &[Entry]) -> Vec<Row<'a>> {
+    fn rows(
+        &self,
+        section: &Compared<'a>,
+        run: &[Entry],
+        latest: &mut Sides<Latest>,
+    ) -> Vec<Row<'a>> {
         let unended = || Row::from(Line::remark("\\ No line break at the end".into(), Look::Faint));
+        // One pane has one line of source in force, whichever side it came from.
+        let mut above = |row: &Row, side: Side| {
+            let pane = if self.options.side_by_side { side } else { Side::New };
+            self.marks
+                .above(self.comparison.modules[side], row.line.number, &mut latest[pane])
+                .map(Row::from)
+        };
         let mut rows = Vec::new();
         if self.options.side_by_side {
             for entry in run {
                 let [(left, left_unended), (right, right_unended)] =
                     Side::BOTH.map(|side| self.row(section, entry, side).unwrap_or_default());
+                let sources = [above(&left, Side::Old), above(&right, Side::New)];
+                if sources.iter().any(Option::is_some) {
+                    rows.extend(sources.map(Option::unwrap_or_default));
+                }
                 rows.extend([left, right]);
                 if left_unended != right_unended {
                     rows.extend(
@@ -161,6 +177,7 @@ impl<'a> Hunks<'a> {
         for side in &Side::BOTH[usize::from(!run[0].is_change)..] {
             for (row, is_unended) in run.iter().filter_map(|entry| self.row(section, entry, *side))
             {
+                rows.extend(above(&row, *side));
                 rows.push(row);
                 rows.extend(is_unended.then(unended));
             }

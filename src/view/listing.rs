@@ -5,6 +5,7 @@ use std::{cell::RefCell, iter, mem, rc::Rc};
 use super::{
     Options,
     marks::{Marks, Shown},
+    source::Latest,
 };
 use crate::{
     base::{Error, text::Text, words::counted},
@@ -129,6 +130,8 @@ impl<'a> Lines<'a> {
         let Self { module, options } = self;
         let table = Table {
             signs: marks.signs(),
+            panes: 1 + usize::from(options.side_by_side),
+            columns: options.width.map_or(160, usize::from),
             ..Table::new(&module.language).numbered(options.number.into(), largest)
         };
         let (says_hidden, reader) = (shared.is_none(), shared.unwrap_or_else(|| self.reader()));
@@ -137,6 +140,7 @@ impl<'a> Lines<'a> {
             .flat_map(|part| (part.first_line..).zip(part.text(&module.source).whole_lines()))
             .fuse();
         let (mut waiting, mut skipped, mut last_number, mut is_over) = (Vec::new(), 0, None, false);
+        let (mut latest, mut group) = (Latest::default(), None);
         // A line may bring remarks with it. They wait in reverse order.
         let rows = iter::from_fn(move || {
             while waiting.is_empty() && !is_over {
@@ -150,6 +154,7 @@ impl<'a> Lines<'a> {
                             .map(|text| self.aside(&text)),
                     );
                     waiting.extend(self.gap(skipped));
+                    waiting = waiting.drain(..).flat_map(|row| self.across(row)).collect();
                     break;
                 };
                 let is_next_part =
@@ -167,10 +172,30 @@ impl<'a> Lines<'a> {
                 }
                 // A line with a mark stays, even if it is debug information.
                 if reader.borrow_mut().edit(&mut line) || marks.names(number) {
-                    waiting.push(marks.row(line, module.structure(), true));
+                    let (mut row, source) = (
+                        marks.row(line, module.structure(), true),
+                        marks.above(module, number, &mut latest),
+                    );
+                    if options.side_by_side {
+                        let next = if group == Some(Look::OddGroup) {
+                            Look::EvenGroup
+                        } else {
+                            Look::OddGroup
+                        };
+                        group = source.as_ref().map(|_| next).or(group);
+                        let look = group.filter(|_| marks.is_located(module, number));
+                        row.look = row.look.or(look);
+                        waiting.extend([row, Row { look, ..source.unwrap_or_default().into() }]);
+                    } else {
+                        waiting.extend([row].into_iter().chain(source.map(Row::from)));
+                    }
                 }
-                waiting
-                    .extend(self.gap(mem::take(&mut skipped)).or(is_next_part.then(Row::default)));
+                waiting.extend(
+                    self.gap(mem::take(&mut skipped))
+                        .or(is_next_part.then(Row::default))
+                        .into_iter()
+                        .flat_map(|row| self.across(row)),
+                );
             }
             waiting.pop()
         });
@@ -186,6 +211,11 @@ impl<'a> Lines<'a> {
     pub fn reader(self) -> SharedReader<'a> {
         self.module.highlight_whole();
         RefCell::new(Reader::new(self.module, self.options.reading().hides)).into()
+    }
+
+    /// A row of our own, and before it an empty left pane if there are two. The order is reversed.
+    fn across(self, row: Row<'a>) -> impl Iterator<Item = Row<'a>> {
+        iter::once(row).chain(self.options.side_by_side.then(Row::default))
     }
 
     fn gap(self, lines: usize) -> Option<Row<'static>> {

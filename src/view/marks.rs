@@ -2,7 +2,11 @@
 
 use std::{cell::RefCell, ops::Range, str::FromStr};
 
-use super::{Options, underline::Needle};
+use super::{
+    Options,
+    source::{Latest, SourceLines},
+    underline::Needle,
+};
 use crate::{
     base::{Error, text::Text},
     model::{Interval, Line, Look, Module, Part, Reader, Reading, symbols::Symbols},
@@ -64,7 +68,11 @@ pub(super) struct Marks<'a> {
     /// The lines that have a mark by their number, and then those that have any. Both are in order, and apart.
     numbered: Vec<Interval>,
     marked: Vec<Interval>,
+    source: Option<SourceLines<'a>>,
 }
+
+/// Gives the lines in which some text has each of its names, if it is a value that is renamed.
+pub(super) type Follow<'f> = &'f dyn Fn(&str) -> Vec<(Interval, String)>;
 
 impl<'a> Marks<'a> {
     /// Fails if a mark is on nothing that is `shown`. The `reading` options may be more than the view's own.
@@ -73,7 +81,17 @@ impl<'a> Marks<'a> {
         reading: Reading,
         shown: &dyn Fn() -> Vec<Shown<'a>>,
     ) -> Result<Self, Error> {
+        Self::following(options, reading, shown, &|_| Vec::new())
+    }
+
+    pub fn following(
+        options: &'a Options,
+        reading: Reading,
+        shown: &dyn Fn() -> Vec<Shown<'a>>,
+        follow: Follow,
+    ) -> Result<Self, Error> {
         let mut marks = Self {
+            source: options.source.then(|| SourceLines::new(options, &shown())).transpose()?,
             options,
             demangles: reading.demangles,
             symbols: RefCell::default(),
@@ -90,7 +108,8 @@ impl<'a> Marks<'a> {
             shown.iter().find(|shown| shown.is_counted).map_or("", |shown| &shown.module.source);
         let mut numbered = options.highlights.clone();
         numbered.extend(options.notes.iter().map(|note| Interval::at(note.line)));
-        let mut marked = Vec::new();
+        let mut marked =
+            Vec::from_iter(options.extras.notes.iter().map(|note| Interval::at(note.line)));
         for underline in &options.underlines {
             match underline {
                 Underline::Span { line, columns } => {
@@ -98,7 +117,7 @@ impl<'a> Marks<'a> {
                     numbered.push(Interval::at(*line));
                 }
                 Underline::Text(text) => {
-                    let mut needles = Needle::strict_then_loose(text).into_iter();
+                    let mut needles = Needle::strict_then_loose(text, follow(text)).into_iter();
                     let needle =
                         needles.find(|needle| marks.search(needle, &shown, reading, &mut marked));
                     marks
@@ -138,6 +157,27 @@ impl<'a> Marks<'a> {
         marked.len() > count
     }
 
+    /// The line of source to go above the line with this `number`, if it is to have one.
+    pub fn above(
+        &self,
+        module: &Module,
+        number: usize,
+        latest: &mut Latest,
+    ) -> Option<Line<'static>> {
+        self.source.as_ref()?.above(module, number, latest)
+    }
+
+    pub fn is_located(&self, module: &Module, number: usize) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_located(module, number))
+    }
+
+    /// The notes that the view was given for a line.
+    fn given_notes(&self, number: usize) -> &'a [Note] {
+        let notes = &self.options.extras.notes;
+        &notes[notes.partition_point(|note| note.line < number)
+            ..notes.partition_point(|note| note.line <= number)]
+    }
+
     pub fn signs(&self) -> Signs {
         if self.options.highlights.is_empty() { Signs::None } else { Signs::ForHighlights }
     }
@@ -153,9 +193,22 @@ impl<'a> Marks<'a> {
 
     /// Whether a line will get a mark.
     pub fn is_on(&self, line: &Line, structure: &dyn Structure, is_counted: bool) -> bool {
-        self.is_near(line.number, 0)
-            && (is_counted && self.names(line.number)
-                || !self.row(line.clone(), structure, false).line.underlines().is_empty())
+        is_counted && !self.given_notes(line.number).is_empty()
+            || self.is_near(line.number, 0)
+                && (is_counted && self.names(line.number)
+                    || !self
+                        .row(
+                            Line {
+                                text: line.text.to_string().into(),
+                                number: line.number,
+                                ..Line::default()
+                            },
+                            structure,
+                            false,
+                        )
+                        .line
+                        .underlines()
+                        .is_empty())
     }
 
     /// Columns are the input's, so this comes before a line is edited.
@@ -173,15 +226,7 @@ impl<'a> Marks<'a> {
         }
     }
 
-    pub fn row<'l>(
-        &self,
-        mut line: Line<'l>,
-        structure: &dyn Structure,
-        is_counted: bool,
-    ) -> Row<'l>
-    where
-        'a: 'l,
-    {
+    pub fn row(&self, mut line: Line<'a>, structure: &dyn Structure, is_counted: bool) -> Row<'a> {
         self.spell(&mut line, structure);
         self.mark(line, structure, is_counted)
     }
@@ -218,6 +263,8 @@ impl<'a> Marks<'a> {
                 .any(|lines| lines.contains(number))
                 .then_some(Look::MarkedLine);
         }
+        row.notes
+            .extend(self.given_notes(number).iter().filter(|_| is_counted).map(|note| &*note.text));
         row
     }
 }

@@ -6,7 +6,7 @@ use super::{
     View,
     marks::{Note, Underline},
 };
-use crate::model::{Interval, Location};
+use crate::model::{Interval, SourceLine};
 
 /// # What to show
 impl View {
@@ -29,7 +29,7 @@ impl View {
     /// Shows only the instructions that came from this line of source, inlined ones included. The
     /// end of the file's path will do.
     pub fn source_line(self, file: impl Display, line: usize) -> Self {
-        self.with(|options| options.source_line = Some(Location { file: file.to_string(), line }))
+        self.with(|options| options.source_line = Some(SourceLine { file: file.to_string(), line }))
     }
 
     /// Shows the input's line numbers. In HTML they are not copied with the text.
@@ -116,7 +116,7 @@ impl View {
         self.with(|options| options.exact = true)
     }
 
-    /// Puts the old and the new side by side.
+    /// Puts the old and the new side by side, or in a listing, the source and the IR.
     pub fn side_by_side(self) -> Self {
         self.with(|options| options.side_by_side = true)
     }
@@ -134,6 +134,16 @@ impl View {
     /// Shows only the passes that add this text, such as `<4 x i32>`.
     pub fn adding(self, text: impl Display) -> Self {
         self.with(|options| options.adding = Some(text.to_string()))
+    }
+
+    /// Shows only the passes that take out this text, such as `panic_bounds_check`.
+    pub fn removing(self, text: impl Display) -> Self {
+        self.with(|options| options.removing = Some(text.to_string()))
+    }
+
+    /// In assembly, ignores the choice of registers and offsets on the stack.
+    pub fn ignore_registers(self) -> Self {
+        self.with(|options| options.ignore_registers = true)
     }
 
     /// Also lists the passes that changed nothing.

@@ -10,6 +10,10 @@ mod methods;
 mod options;
 mod passes;
 mod plan;
+mod report;
+#[cfg(feature = "reports")]
+mod reports;
+mod source;
 mod subjects;
 mod underline;
 
@@ -17,6 +21,10 @@ use std::sync::{Arc, OnceLock};
 
 pub use self::options::Kind;
 pub(crate) use self::options::Options;
+#[cfg(feature = "reports")]
+pub(crate) use self::reports::remarks;
+#[cfg(feature = "reports")]
+pub use self::reports::summary;
 pub use self::subjects::{IntoLanguage, IntoPasses, Printable, code, diff, passes};
 use crate::{
     analysis::{diff::Stat, history::History},
@@ -47,6 +55,8 @@ enum Subject {
     /// Each side has the options of the view that it came from.
     Diff(Sides<Arc<Module>>, Sides<Arc<Options>>),
     Passes(Arc<History>),
+    #[cfg_attr(not(feature = "reports"), expect(dead_code))]
+    Report(Arc<dyn report::Report>),
     Failed(Error),
 }
 
@@ -100,6 +110,7 @@ impl View {
             Subject::Graph(_) => Ok(Kind::Graph),
             Subject::Diff(..) => Ok(Kind::Diff),
             Subject::Passes(_) => Ok(Kind::Passes),
+            Subject::Report(report) => Ok(report.kind()),
             Subject::Failed(error) => Err(error.clone()),
         }
     }
@@ -158,8 +169,17 @@ impl View {
             Subject::Listing(module) | Subject::Graph(module) => &module.language,
             Subject::Diff(modules, _) => &modules.new.language,
             Subject::Passes(history) => &history.language,
-            Subject::Failed(_) => &TEXT,
+            Subject::Report(_) | Subject::Failed(_) => &TEXT,
         }
+    }
+
+    /// Takes note of what the compiler that wrote this IR was given on its standard input.
+    #[cfg(feature = "cells")]
+    pub(crate) fn compiled_from(self, input: Option<Arc<Module>>) -> Self {
+        let Subject::Listing(module) = &self.subject else { return self };
+        let mut module = module.in_language(&module.language);
+        module.input = input;
+        Self { subject: Subject::Listing(module.into()), ..self }
     }
 
     pub(crate) fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {

@@ -1,15 +1,19 @@
 //! The options of a view, and the views that each has an effect on. Each is a method of
 //! [`View`](super::View) and, with the `cells` feature, an option of the command and of a cell's header.
 
+use std::{fmt, path::PathBuf, sync::Arc};
+
 use super::marks::{Note, Underline};
 use crate::{
+    analysis::source::{SourceFiles, Sources},
     base::Error,
-    model::{Interval, Location, Reading},
+    model::{Interval, Reading, SourceLine},
     syntax::structure::Detail,
 };
 
 /// What options can be given to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     /// The text of some IR.
     Listing,
@@ -21,6 +25,14 @@ pub enum Kind {
     Passes,
     /// One side of a diff.
     Side,
+    /// Optimisation remarks, on their source.
+    Remarks,
+    /// The passes behind each line.
+    Blame,
+    /// The counts of a diff.
+    Summary,
+    /// The counts after each pass.
+    PassSummary,
 }
 
 impl Kind {
@@ -31,7 +43,33 @@ impl Kind {
             Self::Diff => "on a diff",
             Self::Passes => "on a view of passes",
             Self::Side => "on one side of a diff",
+            Self::Remarks => "on a view of remarks",
+            Self::Blame => "on blame",
+            Self::Summary => "on a summary",
+            Self::PassSummary => "on a summary of passes",
         }
+    }
+}
+
+/// What a view is given beside its options.
+#[derive(Clone, Default)]
+pub(crate) struct Extras {
+    pub files: Option<Arc<dyn SourceFiles>>,
+    /// In the order of their lines. Unlike the user's own, they need not be shown.
+    pub notes: Arc<[Note]>,
+    /// What must be said above the view.
+    pub notices: Vec<String>,
+}
+
+impl PartialEq for Extras {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.notes, &self.notices) == (&other.notes, &other.notices)
+    }
+}
+
+impl fmt::Debug for Extras {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Extras").finish_non_exhaustive()
     }
 }
 
@@ -40,7 +78,10 @@ macro_rules! options {
     ($($heading:literal { $($(#[doc = $help:literal])* $name:literal for [$($kind:ident)*] ($($arg:tt)*) $field:ident: $type:ty,)* })*) => {
         #[derive(Clone, Debug, Default, PartialEq)]
         #[cfg_attr(feature = "cells", derive(clap::Args))]
-        pub(crate) struct Options {$($(
+        pub(crate) struct Options {
+            #[cfg_attr(feature = "cells", arg(skip))]
+            pub extras: Extras,
+            $($(
             $(#[doc = $help])*
             #[cfg_attr(feature = "cells", arg(long = $name, help_heading = $heading, $($arg)*))]
             pub $field: $type,
@@ -72,27 +113,35 @@ macro_rules! options {
 options! {
     "What to show" {
         /// Only this function: its raw or demangled name, or a part of one. May be repeated
-        "function" for [Listing Graph Diff Passes Side] (short, value_name = "NAME") functions: Vec<String>,
+        "function" for [Listing Graph Diff Passes Side Remarks Blame Summary PassSummary] (short, value_name = "NAME") functions: Vec<String>,
         /// Only these lines, counted from 1: A:B, A:, :B or A
         "lines" for [Listing Diff Side] (value_name = "A:B") lines: Option<Interval>,
         /// Only the instructions that came from this line of source, inlined ones included
-        "source-line" for [Listing] (value_name = "FILE:LINE") source_line: Option<Location>,
+        "source-line" for [Listing] (value_name = "FILE:LINE") source_line: Option<SourceLine>,
         /// List the functions, with their sizes
         "outline" for [Listing] () outline: bool,
         /// In a notebook, do not fold a long module's functions
         "unfold" for [Listing] () unfold: bool,
         /// Show symbols demangled
-        "demangle" for [Listing Graph Diff Passes Side] () demangle: bool,
+        "demangle" for [Listing Graph Diff Passes Side Blame Summary] () demangle: bool,
         /// Hide debug information
-        "no-debug" for [Listing Graph Diff Passes Side] () no_debug: bool,
+        "no-debug" for [Listing Graph Diff Passes Side Blame Summary] () no_debug: bool,
         /// Hide all metadata, attributes, directives, unused labels and long constants
-        "simplify" for [Listing Graph Diff Passes Side] () simplify: bool,
+        "simplify" for [Listing Graph Diff Passes Side Blame Summary] () simplify: bool,
         /// Show the input's line numbers
         "number" for [Listing Graph Diff Passes] (short) number: bool,
         /// Only this many lines around each mark or change
         "context" for [Listing Diff Passes] (value_name = "LINES") context: Option<usize>,
         /// A title to go above
-        "title" for [Listing Graph Diff Passes] (allow_hyphen_values = true) title: Option<String>,
+        "title" for [Listing Graph Diff Passes Remarks Blame Summary PassSummary] (allow_hyphen_values = true) title: Option<String>,
+    }
+    "Source" {
+        /// Put each line of source above the instructions that came from it
+        "source" for [Listing Graph Diff] () source: bool,
+        /// Read source files under this folder too. May be repeated
+        "source-root" for [Listing Graph Diff Remarks] (value_name = "DIR") source_roots: Vec<PathBuf>,
+        /// Only what was missed, with the notes that say why
+        "missed" for [Remarks] () missed: bool,
     }
     "Marks" {
         /// Highlight lines, as in 3,7:9
@@ -105,16 +154,20 @@ options! {
     "Diffs" {
         /// Compare the text, so that renumbering is a change
         "exact" for [Diff Passes] () exact: bool,
-        /// Put the old and the new side by side
-        "side-by-side" for [Diff Passes] (short = 'y') side_by_side: bool,
+        /// In assembly, ignore the choice of registers and offsets on the stack
+        "ignore-registers" for [Diff Summary] () ignore_registers: bool,
+        /// Put the old and the new side by side, or with --source, the source and the IR
+        "side-by-side" for [Listing Diff Passes] (short = 'y') side_by_side: bool,
         /// The columns for both sides, outside HTML [default: the terminal's, or 160]
-        "width" for [Diff Passes] (value_name = "COLUMNS") width: Option<u16>,
+        "width" for [Listing Diff Passes] (value_name = "COLUMNS") width: Option<u16>,
     }
     "Passes" {
         /// Only passes whose name has this in it, or the one with this index. May be repeated
-        "pass" for [Passes] (short, value_name = "NAME") passes: Vec<String>,
+        "pass" for [Passes Remarks] (short, value_name = "NAME") passes: Vec<String>,
         /// Only passes that add this text, such as '<4 x i32>'
         "adding" for [Passes] (value_name = "TEXT", allow_hyphen_values = true) adding: Option<String>,
+        /// Only passes that take out this text, such as panic_bounds_check
+        "removing" for [Passes] (value_name = "TEXT", allow_hyphen_values = true) removing: Option<String>,
         /// Also list the passes that changed nothing
         "all" for [Passes] () all: bool,
     }
@@ -136,6 +189,13 @@ impl Options {
                 !["function", "lines", "outline", "demangle", "title"].contains(&option)
             })?;
         }
+        self.refuse("on a listing without `--source`", &|option| {
+            option == "side-by-side" && kind == Kind::Listing && !self.source
+        })?;
+        self.refuse("without `--source`", &|option| {
+            option == "source-root" && kind != Kind::Remarks && !self.source
+        })?;
+        self.refuse("with `--exact`", &|option| option == "ignore-registers" && self.exact)?;
         self.refuse("without `--side-by-side`", &|option| option == "width" && !self.side_by_side)?;
         self.refuse("on a listing with no marks", &|option| {
             option == "context" && kind == Kind::Listing && !self.has_marks()
@@ -151,15 +211,27 @@ impl Options {
     }
 
     pub fn has_marks(&self) -> bool {
-        !(self.highlights.is_empty() && self.underlines.is_empty() && self.notes.is_empty())
+        !(self.highlights.is_empty()
+            && self.underlines.is_empty()
+            && self.notes.is_empty()
+            && self.extras.notes.is_empty())
+    }
+
+    pub fn sources(&self) -> Sources<'_> {
+        Sources::new(self.extras.files.as_deref(), &self.source_roots)
     }
 
     pub fn reading(&self) -> Reading {
         let hides = match self {
             Self { simplify: true, .. } => Detail::Clutter,
-            Self { no_debug: true, .. } => Detail::Debug,
+            Self { no_debug: true, .. } | Self { source: true, .. } => Detail::Debug,
             _ => Detail::Nothing,
         };
-        Reading { hides, demangles: self.demangle, expands_aliases: false }
+        Reading {
+            hides,
+            demangles: self.demangle,
+            expands_aliases: false,
+            ignores_registers: self.ignore_registers,
+        }
     }
 }

@@ -19,7 +19,7 @@ use crate::{
         words::{counted, with_commas},
     },
     model::{
-        Look, Part,
+        Interval, Look, Part,
         symbols::{caption_name, readable},
     },
     page::{Caption, Fold, Item},
@@ -40,6 +40,7 @@ impl<'a> Passes<'a> {
             functions: &options.functions,
             passes: &options.passes,
             adding: options.adding.as_deref(),
+            removing: options.removing.as_deref(),
         };
         let selection = Selection::new(
             history,
@@ -61,7 +62,9 @@ impl<'a> Passes<'a> {
             }
             shown
         };
-        let marks = Marks::new(options, options.reading(), &shown)?;
+        let marks = Marks::following(options, options.reading(), &shown, &|name| {
+            follow(history, options, name)
+        })?;
         Ok(Self { selection, options, marks })
     }
 
@@ -101,7 +104,9 @@ impl<'a> Passes<'a> {
             };
             Item::Entry(fold, stat.map_or(0, |stat| stat.added + stat.removed))
         };
-        let picks_passes = !self.options.passes.is_empty() || self.options.adding.is_some();
+        let picks_passes = !self.options.passes.is_empty()
+            || self.options.adding.is_some()
+            || self.options.removing.is_some();
 
         let mut items = vec![Item::remark(&self.summary(), Look::Faint)];
         items.extend(
@@ -111,7 +116,7 @@ impl<'a> Passes<'a> {
             .preamble
             .iter()
             .filter(|_| !picks_passes)
-            .for_each(|other| self.push_other(&mut items, other));
+            .for_each(|other| self.push_other(&mut items, other, "Other output"));
         let mut is_shown = vec![false; total + 1];
         for (run, stat) in history.runs.iter().zip(&self.selection.stats) {
             if let Some(stat) = stat.filter(|stat| self.is_listed(run, *stat)) {
@@ -127,8 +132,17 @@ impl<'a> Passes<'a> {
                 }
                 is_shown[run.index] |= run.suspects.is_empty();
             }
+            for remarks in run.remarks.iter().filter(|_| stat.is_some()) {
+                let title = format!(
+                    "Remarks of {} {} on {}",
+                    run.index,
+                    run.pass,
+                    spell_unit(run, caption_name)
+                );
+                self.push_other(&mut items, remarks, &title);
+            }
             for other in run.other.iter().filter(|_| stat.is_some() || !picks_passes) {
-                self.push_other(&mut items, other);
+                self.push_other(&mut items, other, "Other output");
             }
         }
         vec![Item::Frame(items)]
@@ -246,11 +260,11 @@ impl<'a> Passes<'a> {
         items
     }
 
-    fn push_other(&self, items: &mut Vec<Item<'a>>, range: &Range<usize>) {
+    fn push_other(&self, items: &mut Vec<Item<'a>>, range: &Range<usize>, title: &str) {
         let text = self.selection.history.log[range.clone()].trim_matches(['\r', '\n']);
         if !text.trim().is_empty() {
             let caption = vec![(
-                format!("Other output, {}", counted(text.line_count(), "line")),
+                format!("{title}, {}", counted(text.line_count(), "line")),
                 Some(Look::Note),
             )];
             let body = Box::new(move || vec![Item::plain_text(text.lines().map(Into::into))]);
@@ -260,6 +274,24 @@ impl<'a> Passes<'a> {
             ]);
         }
     }
+}
+
+/// The names that a value has through the log, in each function that defines it.
+#[cfg(feature = "reports")]
+fn follow(history: &History, options: &Options, name: &str) -> Vec<(Interval, String)> {
+    let tracks = history.tracks(&options.functions).unwrap_or_default();
+    let mut names: Vec<_> = tracks
+        .iter()
+        .filter(|track| !track.is_ambiguous)
+        .flat_map(|track| track.follow(name))
+        .collect();
+    names.sort();
+    names
+}
+
+#[cfg(not(feature = "reports"))]
+fn follow(_: &History, _: &Options, _: &str) -> Vec<(Interval, String)> {
+    Vec::new()
 }
 
 /// Names up to `most` of them.

@@ -2,11 +2,13 @@
 
 use std::io::Write;
 
-use super::{Options, Subject, View, diff::Diff, graph::Cfg, listing::Listing, passes::Passes};
+use super::{
+    Options, Subject, View, diff::Diff, graph::Cfg, listing::Listing, passes::Passes, report::Lists,
+};
 use crate::{
     analysis::{diff::Stat, history::Step},
     base::{Error, Sides, parallel},
-    model::Module,
+    model::{Look, Module},
     page::{Format, Item, Page, Progress, render::Renderer},
     syntax::highlight::pieces,
 };
@@ -22,6 +24,7 @@ enum Analysis<'a> {
     Graph(Cfg<'a>),
     Diff(Diff<'a>),
     Passes(Passes<'a>),
+    Report(Lists),
 }
 
 /// # Results
@@ -103,6 +106,11 @@ impl View {
                 self.verdict.get_or_init(|| (diff.comparison.stat(), diff.caveat()));
                 Analysis::Diff(diff)
             }
+            Subject::Report(report) => {
+                let lists = report.make(options)?;
+                lists.verdict.iter().for_each(|verdict| _ = self.verdict.set(verdict.clone()));
+                Analysis::Report(lists)
+            }
             Subject::Failed(error) => return Err(error.clone()),
         };
         Ok(Plan { view: self, analysis })
@@ -116,14 +124,14 @@ impl View {
         out: &mut dyn Write,
     ) -> Result<(), Error> {
         if format != format.for_text() {
-            let Analysis::Graph(graph) = self.plan()?.analysis else {
-                return Err(Error::NotAGraph);
-            };
-            let (picture, title) = (graph.picture(), self.options.title.as_deref());
-            let text = if format == Format::Dot {
-                picture.to_dot(title)
-            } else {
-                picture.to_svg(renderer, title)?.markup
+            let title = self.options.title.as_deref();
+            let text = match (self.plan()?.analysis, format) {
+                (Analysis::Graph(graph), Format::Dot) => graph.picture().to_dot(title),
+                (Analysis::Graph(graph), Format::Svg) => {
+                    graph.picture().to_svg(renderer, title)?.markup
+                }
+                (Analysis::Report(Lists { json: Some(json), .. }), Format::Json) => json,
+                _ => return Err(format.unavailable()),
             };
             return out.write_all(text.as_bytes()).map_err(Error::write);
         }
@@ -157,15 +165,17 @@ impl Plan<'_> {
             Analysis::Graph(graph) => vec![Item::Frame(vec![Item::Picture(graph.picture())])],
             Analysis::Diff(diff) => diff.items(),
             Analysis::Passes(passes) => passes.items(),
+            Analysis::Report(lists) => lists.items(),
         };
+        let is_listing = matches!(self.analysis, Analysis::Listing(_));
+        for notice in self.view.options.extras.notices.iter().rev() {
+            let comment = is_listing.then(|| language.structure().lexicon().as_comment(notice));
+            items.insert(0, Item::remark(comment.as_ref().unwrap_or(notice), Look::Note));
+        }
         if let Some(title) = &self.view.options.title {
-            items.insert(
-                0,
-                Item::Title(
-                    title,
-                    matches!(self.analysis, Analysis::Listing(_)).then_some(language),
-                ),
-            );
+            items.insert(0, Item::Title(title, is_listing.then_some(language)));
+        }
+        if items.len() > 1 {
             items = vec![Item::Frame(items)];
         }
         Page { language, items }

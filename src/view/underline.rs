@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     base::text::Text,
-    model::{AccentKind, Line, symbols::Symbols},
+    model::{AccentKind, Interval, Line, symbols::Symbols},
     syntax::structure::{Facts, Position, Structure, TokenKind},
 };
 
@@ -14,12 +14,14 @@ pub(super) struct Needle<'a> {
     text: &'a str,
     /// Whether it may be in a comment or a string, or be a part of a name such as `arith.addi`.
     is_loose: bool,
+    /// If it is a value that is followed through a log: its name in each stretch of lines, in order.
+    names: Vec<(Interval, String)>,
 }
 
 impl<'a> Needle<'a> {
     /// The second is for a text in which the first finds nothing.
-    pub fn strict_then_loose(text: &'a str) -> [Self; 2] {
-        [false, true].map(|is_loose| Self { text, is_loose })
+    pub fn strict_then_loose(text: &'a str, names: Vec<(Interval, String)>) -> [Self; 2] {
+        [(false, names), (true, Vec::new())].map(|(is_loose, names)| Self { text, is_loose, names })
     }
 
     pub fn find(
@@ -28,6 +30,15 @@ impl<'a> Needle<'a> {
         structure: &dyn Structure,
         symbols: &mut Symbols,
     ) -> Vec<Range<usize>> {
+        if !self.names.is_empty() {
+            let next =
+                self.names.get(self.names.partition_point(|(lines, _)| lines.last < line.number));
+            let Some((_, text)) = next.filter(|(lines, _)| lines.contains(line.number)) else {
+                return Vec::new();
+            };
+            return Needle { text, is_loose: false, names: Vec::new() }
+                .find(line, structure, symbols);
+        }
         let (text, bare) = (&*line.text, self.text.trim_start_matches(SIGILS));
         let mut found = Vec::new();
         // A symbol has both its spellings, whichever is shown.

@@ -95,3 +95,13 @@ def test_source_lines_are_those_of_the_line_table(tmp_path):
         shown = irview("a.s", "--source-line", f"a.c:{line}", cwd=tmp_path).stdout
         expected = sum(f"a.c:{line}:" in chain for chain in frames.split("\n\n"))
         assert len(re.findall(r"(?m)^\t", shown)) == expected > 0, shown
+
+    # --source puts every instruction under the line of its innermost frame.
+    lines, line = [], 0
+    for row in irview("a.s", "--source", "-f", "f", cwd=tmp_path).stdout.splitlines():
+        if heading := re.match(r"# (?:a\.c:(\d+)|no line)", row):
+            line = int(heading[1] or 0)
+        elif re.match(r"\t\w", row):
+            lines.append(line)
+    innermost = [re.search(r"a\.c:(\d+)", chain) for chain in frames.strip().split("\n\n")]
+    assert lines == [int(frame[1]) for frame in innermost]

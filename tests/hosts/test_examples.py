@@ -13,6 +13,13 @@ DISPLAYS = {
     "your-own-ir": ["))\nin div", "height, 2))) in div", "pow(width,", "loop {\n    let"],
     "compilers": ["alloca i32", "phi i32", "lshr", "return %arg0", "midpoint"],
     "passes": ["@total(", "LoopVectorizePass", "alloca", "total: ", "vector.body", "%count"],
+    "vectorise": [
+        "sum += a[i]",
+        "safe to reorder",
+        "vectorized loop",
+        "shufflevector",
+        "LoopVectorizePass",
+    ],
     "rust-compilers": [
         "pub fn",
         "switchInt",

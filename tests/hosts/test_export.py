@@ -96,7 +96,7 @@ def test_run_saves_a_valid_notebook_that_nbconvert_shows_in_colour(write, tmp_pa
 @pytest.mark.parametrize(
     "cell, options, cause",
     [
-        ("%%llvm | opt -S\nnonsense", [], "expected top-level entity"),
+        ("%%llvm | opt -S\nnot IR", [], "expected top-level entity"),
         ("%%text | sleep 600", ["--timeout", "0.5"], "timeout of 500ms"),
         ("assert_eq!(1, 2);", [], "left: 1"),
     ],

@@ -7,6 +7,7 @@ The programs are third-party code from the crates that irview depends on. The tr
 import json
 import re
 import subprocess
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -135,3 +136,46 @@ def test_machine_passes(c):
         for option in ["-print-after-all", "-print-changed"]
     )
     check(log, truth, 50)
+
+
+def definitions(ir):
+    """For each function, the name and the opcode of each instruction that has a result."""
+    functions = re.findall(r"(?ms)^define [^@]*@(\w+)(.*?)^}", ir)
+    result = re.compile(r"(?m)^  (%\S+) = (?:tail )?(\w+)")
+    return {name: result.findall(body) for name, body in functions}
+
+
+def test_blame_follows_values_as_their_names_do(crates, tmp_path):
+    """LLVM keeps a value's name while it lives. Blame is given a log without the names."""
+    root = crates["tree-sitter"]
+    options = ["-O2", "-fno-discard-value-names", f"-I{root}/include", f"-I{root}/src"]
+    run("opt", "-o", tmp_path / "a.bc", text=unoptimised(*options, root / "src/lexer.c").stdout)
+
+    def log(*options):
+        return run("opt", "-O2", "-disable-output", *options, tmp_path / "a.bc").stderr
+
+    first, *rest = BANNER.split(log("-print-changed", "-print-module-scope"))
+    changes = [
+        (name, dump)
+        for name, _, verdict, dump in zip(*[iter(rest)] * 4, strict=True)
+        if not verdict
+    ]
+    makers = {}
+    for name, dump in [("first dump", first), *changes]:
+        last = definitions(dump)
+        makers = {(f, own): makers.get((f, own), name) for f in last for own in last[f]}
+
+    unnamed = log("--discard-value-names", "-print-before-all", "-print-after-all")
+    blame, verdicts = irview("passes", "--blame", input=unnamed).stdout, Counter()
+    for function, body in re.findall(r"(?ms)│ define [^@]*@(\w+)(.*?)│ }", blame):
+        margins = re.findall(r"(?m)^(?:\d+ )?(first dump|\S+) +(?:\d+ (\S+))? *│   %", body)
+        for own, (maker, changer) in zip(last[function], margins, strict=True):
+            assert {maker, changer} <= {"", "first dump", "(unattributed)", *dict(changes)}
+            # The numbers of temporaries tell nothing.
+            if not own[0][1:].isdigit():
+                # A value that takes the place of a like one is shown as a change to that.
+                is_same = makers[function, own] == maker
+                verdicts["same" if is_same else "changed" if changer else "other"] += 1
+    print(verdicts)
+    total = verdicts.total()
+    assert total > 300 and verdicts["same"] > 0.85 * total and verdicts["other"] < 0.03 * total

@@ -23,7 +23,7 @@ impl Host for Transcript {
         Ran {
             output: tool.arguments.join("\n").into(),
             log: if is(&["dump", "crash"]) { LOG.into() } else { Vec::new() },
-            has_diagnostics: is(&["warn"]),
+            diagnostics: if is(&["warn"]) { "warning".into() } else { String::new() },
             failure: is(&["crash"]).then(|| tool.error("crashed")),
         }
     }
@@ -54,7 +54,7 @@ fn run(cell: &str) -> Vec<String> {
 #[test]
 fn an_option_takes_effect_or_is_refused_by_name() {
     for (options, refusal) in [
-        ("--side-by-side --pass nonesuch", "`--side-by-side` has no effect on a listing"),
+        ("--side-by-side --pass nonesuch", "`--pass` has no effect on a listing"),
         ("--outline --note 1:hi", "`--note` has no effect on an outline"),
         ("--stat", "`--stat` has no effect on a listing"),
         ("--cfg --lines 1:2", "`--lines` has no effect on a graph"),

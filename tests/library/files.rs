@@ -58,6 +58,7 @@ fn binary_input_is_refused_with_its_cause() {
     assert!(error(b"BC\xc0\xde5\x14\0\0").contains("llvm-dis"));
     assert!(error(b"r\0e\0t\0").contains("UTF-16"));
     assert_eq!(error(b"\x7fELF\x02\x01\x01\0"), "pipe: this is a binary file: it has a NUL byte");
+    assert!(stream(b"\t.byte 0 # \0\n", 100, Format::Text).is_ok());
 }
 
 #[test]

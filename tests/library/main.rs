@@ -20,6 +20,7 @@ mod sil;
 mod stress;
 mod themes;
 mod views;
+mod why;
 
 #[path = "../support.rs"]
 mod support;

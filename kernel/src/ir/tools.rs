@@ -105,7 +105,7 @@ async fn show_diagnostics(
                     while shown.read_buf(&mut ran.log).await? > 0 {}
                     break;
                 }
-                ran.has_diagnostics |= !text.is_empty();
+                ran.diagnostics += &text;
                 outputs.stream("stderr", &text).await;
                 line.clear();
                 if read? == 0 {

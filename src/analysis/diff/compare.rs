@@ -64,6 +64,8 @@ pub(crate) struct Comparison<'a> {
 pub(crate) struct Compared<'a> {
     /// The function's, or `None` for what is outside functions.
     pub name: Option<&'a str>,
+    #[cfg(feature = "reports")]
+    pub functions: Sides<Option<crate::model::FunctionId>>,
     /// They are empty if the section did not need to be read.
     pub bodies: Sides<Body<'a>>,
     /// The instructions that are the same on both sides, in order.
@@ -134,6 +136,8 @@ impl<'a> Comparison<'a> {
         for (section, (old, new)) in sections.iter().zip(old.1.into_iter().zip(new.1)) {
             compared.push(Compared {
                 name: section.name(modules),
+                #[cfg(feature = "reports")]
+                functions: section.functions,
                 bodies: Sides { old, new },
                 pairs: Vec::new(),
             });
@@ -163,6 +167,9 @@ impl<'a> Comparison<'a> {
             let is_debug = self.rules.reading.hides == Detail::Debug;
             self.omissions
                 .push(if is_debug { "debug information" } else { "what --simplify hides" }.into());
+        }
+        if self.rules.reading.ignores_registers {
+            self.omissions.push("the choice of registers, and offsets on the stack".into());
         }
         let (mut has_hashes, mut missing) = (false, Vec::new());
         for names in self.partners.all() {

@@ -8,6 +8,8 @@ mod align;
 mod compare;
 mod emphasis;
 mod entries;
+#[cfg(feature = "reports")]
+mod lineage;
 mod moves;
 mod needs;
 mod partners;
@@ -15,6 +17,8 @@ mod sections;
 mod sequences;
 mod stat;
 
+#[cfg(feature = "reports")]
+pub(crate) use self::lineage::Descent;
 pub use self::stat::Stat;
 pub(crate) use self::{
     compare::{Compared, Comparison, Extent, Rules, check_size},

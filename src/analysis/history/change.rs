@@ -101,6 +101,12 @@ impl Change {
             .chain(self.owner.as_deref())
     }
 
+    /// The same without those that belong to other runs.
+    #[cfg(feature = "reports")]
+    pub(super) fn own_functions(&self) -> impl Iterator<Item = &str> {
+        self.functions().filter(|name| !self.is_foreign(Some(name)))
+    }
+
     /// Its own lines on one side, in order.
     pub(super) fn parts(&self, side: Side, picks: Picks) -> Vec<Part> {
         let mut parts = Vec::new();

@@ -3,21 +3,23 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    Change, History, Run, ending,
+    Change, History, Run, Snapshot, ending,
     log::Dump,
     schedule::{Coverage, RunId, Schedule},
     sighting::Finding,
     tree::{Actor, sole},
 };
 use crate::{
-    base::words::push_new,
+    base::{text::Text, words::push_new},
+    model::Module,
     syntax::{
         Language,
+        remarks::Remark,
         structure::{Event, Level, bare_name},
     },
 };
 
-const UNATTRIBUTED: &str = "(unattributed)";
+pub(super) const UNATTRIBUTED: &str = "(unattributed)";
 const UNSEEN: &str = "a pass with no dump";
 
 pub(super) struct Ledger<'a> {
@@ -30,10 +32,14 @@ pub(super) struct Ledger<'a> {
     preamble: Vec<Range<usize>>,
     /// The latest run to have begun.
     latest: Option<RunId>,
+    log: &'a str,
+    /// A pass makes its remarks before the dump after it, so these wait for the next run.
+    remarks: Vec<Range<usize>>,
+    snapshots: Vec<Snapshot>,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(dumps: &'a [Dump], schedule: &'a Schedule) -> Self {
+    pub fn new(log: &'a str, dumps: &'a [Dump], schedule: &'a Schedule) -> Self {
         let (mut runs, mut count) = (Vec::new(), 0);
         for scheduled in &schedule.runs {
             let banner = &dumps[scheduled.last].banner;
@@ -63,14 +69,48 @@ impl<'a> Ledger<'a> {
                 scheduled.holder.map(|holder| runs[holder].index).filter(|index| *index > 0);
         }
         let unattributed = runs.iter().map(|_| Vec::new()).collect();
-        Self {
+        let (preamble, remarks, snapshots) = <_>::default();
+        let mut ledger = Self {
             dumps,
             schedule,
             runs,
             unattributed,
-            preamble: Vec::from_iter(dumps.first().map(|first| 0..first.start)),
+            preamble,
             latest: None,
+            log,
+            remarks,
+            snapshots,
+        };
+        ledger.enter_other(0..dumps.first().map_or(0, |first| first.start));
+        ledger
+    }
+
+    fn enter_other(&mut self, other: Range<usize>) {
+        let first_remark =
+            self.log[other.clone()].whole_lines().find(|line| Remark::printed(line).is_some());
+        let end = first_remark.map_or(other.end, |line| self.log.offset_of(line));
+        self.remarks.extend(first_remark.map(|_| end..other.end));
+        if other.start < end {
+            self.latest
+                .map_or(&mut self.preamble, |latest| &mut self.runs[latest].other)
+                .push(other.start..end);
         }
+    }
+
+    /// Keeps a dump of whole functions. Its `run` is over, or else has just begun.
+    pub fn keep(
+        &mut self,
+        module: &Arc<Module>,
+        run: Option<RunId>,
+        is_after: bool,
+        is_module: bool,
+    ) {
+        let latest = self.latest.max(run).map_or(0, |latest| self.runs[latest].index);
+        self.snapshots.push(Snapshot {
+            after: latest.saturating_sub(usize::from(!is_after)),
+            module: module.clone(),
+            is_module,
+        });
     }
 
     /// Says what a run ran on, unless its banner has.
@@ -84,12 +124,15 @@ impl<'a> Ledger<'a> {
     /// Enters what the dump with this index shows.
     pub fn record(&mut self, index: usize, findings: Vec<Finding>) {
         let (dump, run) = (&self.dumps[index], self.schedule.run_of[index]);
+        let earlier = self.latest;
         self.latest = self.latest.max(run.filter(|run| self.runs[*run].index > 0));
-        if !dump.other.is_empty() {
-            self.latest
-                .map_or(&mut self.preamble, |latest| &mut self.runs[latest].other)
-                .push(dump.other.clone());
+        let is_over = dump.banner.event != Event::Before;
+        if let Some(author) =
+            if is_over { run } else { earlier }.filter(|run| self.runs[*run].index > 0)
+        {
+            self.runs[author].remarks.append(&mut self.remarks);
         }
+        self.enter_other(dump.other.clone());
         let Some(run) = run else { return };
         for Finding { actors, change } in findings {
             match sole(&actors).filter(|author| self.runs[*author].index > 0) {
@@ -133,12 +176,20 @@ impl<'a> Ledger<'a> {
         row.for_each(|row| _ = row.holder.get_or_insert(index));
     }
 
-    pub fn into_history(self, language: Language, log: &Arc<String>, is_cut_off: bool) -> History {
+    pub fn into_history(
+        mut self,
+        language: Language,
+        log: &Arc<String>,
+        is_cut_off: bool,
+    ) -> History {
         let last = self.schedule.run_of.last().copied().flatten().or(self.latest);
         let start = Run { pass: "the start".into(), ..Run::default() };
         let ending = self.dumps.last().and_then(|dump| {
             ending::describe(log, dump, last.map_or(&start, |last| &self.runs[last]), is_cut_off)
         });
+        self.latest
+            .map_or(&mut self.preamble, |latest| &mut self.runs[latest].other)
+            .append(&mut self.remarks);
         let mut runs = Vec::new();
         for (mut run, unattributed) in self.runs.into_iter().zip(self.unattributed) {
             // The first sight of a module is no part of what a pass did to its functions.
@@ -150,6 +201,13 @@ impl<'a> Ledger<'a> {
             runs.extend(unattributed);
             runs.extend((run.index > 0).then_some(run));
         }
-        History { language, log: log.clone(), preamble: self.preamble, runs, ending }
+        History {
+            language,
+            log: log.clone(),
+            preamble: self.preamble,
+            runs,
+            ending,
+            snapshots: self.snapshots,
+        }
     }
 }

@@ -17,6 +17,8 @@ mod selection;
 mod sighting;
 mod sketch;
 mod tracker;
+#[cfg(feature = "reports")]
+mod tracks;
 mod tree;
 
 use std::{ops::Range, sync::Arc};
@@ -24,6 +26,8 @@ use std::{ops::Range, sync::Arc};
 #[cfg(feature = "cells")]
 pub(crate) use self::log::is_banner;
 pub use self::selection::Step;
+#[cfg(feature = "reports")]
+pub(crate) use self::tracks::{Author, Blame, Track};
 pub(crate) use self::{
     change::Change,
     selection::{Filter, Selection},
@@ -46,6 +50,21 @@ pub(crate) struct History {
     pub runs: Vec<Run>,
     /// If the log seems to be cut off, where.
     pub ending: Option<String>,
+    /// The dumps of whole functions and modules, in order, without those that only repeat the last.
+    #[cfg_attr(
+        not(feature = "reports"),
+        expect(dead_code, reason = "only reports go back to them")
+    )]
+    snapshots: Vec<Snapshot>,
+}
+
+#[cfg_attr(not(feature = "reports"), expect(dead_code, reason = "only reports go back to them"))]
+struct Snapshot {
+    /// The index of the last run that was over.
+    after: usize,
+    module: Arc<Module>,
+    /// Whether it has all the functions.
+    is_module: bool,
 }
 
 /// One run of one pass, or a change that no single run is known to have made.
@@ -66,6 +85,8 @@ pub(crate) struct Run {
     pub suspects: Vec<String>,
     /// The other text that follows it in the log.
     pub other: Vec<Range<usize>>,
+    /// The remarks that it made.
+    pub remarks: Vec<Range<usize>>,
 }
 
 impl History {
@@ -99,6 +120,7 @@ impl History {
         let language = known.cloned().unwrap_or(Language::TEXT);
         let (mut runs, mut old) =
             (Vec::new(), Arc::new(Module::new(language.clone(), String::new())));
+        let mut snapshots = Vec::new();
         for (pass, mut new) in stages {
             check_size(new.text())?;
             if new.language.is_text() {
@@ -115,8 +137,16 @@ impl History {
                 changes: vec![change],
                 ..Run::default()
             });
+            snapshots.push(Snapshot { after: runs.len(), module: new.clone(), is_module: true });
             old = new;
         }
-        Ok(Self { language, log: Arc::default(), preamble: Vec::new(), runs, ending: None })
+        Ok(Self {
+            language,
+            log: Arc::default(),
+            preamble: Vec::new(),
+            runs,
+            ending: None,
+            snapshots,
+        })
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     base::{
         Error, Side, parallel,
         text::{Table, Text},
-        words::{near_names, push_new},
+        words::{comparable, near_names, push_new},
     },
     model::{Part, pick_names},
 };
@@ -37,6 +37,7 @@ pub(crate) struct Filter<'a> {
     pub functions: &'a [String],
     pub passes: &'a [String],
     pub adding: Option<&'a str>,
+    pub removing: Option<&'a str>,
 }
 
 pub(crate) struct Selection<'a> {
@@ -68,16 +69,21 @@ impl<'a> Selection<'a> {
         let has_any_about = history.runs.iter().any(|run| is_named(run) && is_about(run));
         let stat = |index: usize| {
             let run = &history.runs[index];
-            let is_wanted =
-                is_named(run) && filter.adding.is_none_or(|text| selection.adds(run, text));
+            let is_wanted = is_named(run)
+                && filter.adding.is_none_or(|text| selection.has_more(Side::New, run, text))
+                && filter.removing.is_none_or(|text| selection.has_more(Side::Old, run, text));
             let stat = is_wanted
                 .then(|| selection.changes(run).map(|change| selection.stat(change)).sum::<Stat>());
             stat.filter(|stat| is_about(run) && run.suspects.is_empty() || !stat.is_empty())
         };
         selection.stats = parallel::map(history.log.len(), history.runs.len(), &stat);
         if selection.stats.iter().all(Option::is_none) {
-            selection.emptiness = match filter.adding {
-                Some(text) if has_any_about => Some(format!(
+            selection.emptiness = match (filter.adding, filter.removing) {
+                (Some(_), Some(_)) => Some("No pass matches both --adding and --removing.".into()),
+                (_, Some(text)) if has_any_about => Some(format!(
+                    "No pass matches --removing: none leaves less of `{text}` than it found."
+                )),
+                (Some(text), _) if has_any_about => Some(format!(
                     "No pass matches --adding: none leaves more of `{text}` than it found."
                 )),
                 _ if wanted.is_empty() => None,
@@ -135,8 +141,8 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Whether a run leaves more of some text than it found.
-    fn adds(&self, run: &Run, text: &str) -> bool {
+    /// Whether one side of a run's changes has more of some text than the other.
+    fn has_more(&self, side: Side, run: &Run, text: &str) -> bool {
         self.changes(run).any(|change| {
             let count = |side| {
                 self.parts(change, side)
@@ -144,7 +150,7 @@ impl<'a> Selection<'a> {
                     .map(|part| part.text(&change.modules[side].source).matches(text).count())
                     .sum::<usize>()
             };
-            count(Side::New) > count(Side::Old)
+            count(side) > count(side.other())
         })
     }
 }
@@ -193,9 +199,4 @@ fn no_such_pass(history: &History, name: &str) -> Error {
         }
     }
     Error::UnknownPass { name: name.into(), near: near_names(name, &spellings), known }
-}
-
-/// So that `loop-vectorize` finds `LoopVectorizePass`.
-fn comparable(pass: &str) -> String {
-    pass.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -86,7 +86,7 @@ impl<'a> Tracker<'a> {
             log,
             dumps,
             schedule,
-            ledger: Ledger::new(dumps, schedule),
+            ledger: Ledger::new(log, dumps, schedule),
             tree: Tree::default(),
             findings: Vec::new(),
             units: vec![None; schedule.runs.len()],
@@ -291,6 +291,18 @@ impl<'a> Tracker<'a> {
         if let [(Some(node), is_certain)] = tops[..] {
             run.into_iter().for_each(|run| self.units[run] = Some(node));
             self.last = is_certain.then(|| (module.clone(), node));
+        }
+        if !trees.is_empty() && !self.is_cut_off {
+            let is_module = |id: NodeId| {
+                let node = &self.tree.nodes[id];
+                node.parent.is_none() && node.function.is_none() && !node.is_gone
+            };
+            self.ledger.keep(
+                &module,
+                run,
+                moment.is_after,
+                tops.iter().any(|(top, _)| top.is_some_and(is_module)),
+            );
         }
         self.name_unit(moment, &module, tops.first().and_then(|(top, _)| *top));
         if !moment.is_after {

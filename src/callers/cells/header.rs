@@ -55,6 +55,10 @@ pub struct Header {
     #[arg(long = "passes", group = "kind")]
     is_log: bool,
 
+    /// Show the tool's remarks, or those in the body, on their source
+    #[arg(long, group = "kind")]
+    on_source: bool,
+
     /// How to show the result.
     #[command(flatten)]
     pub(crate) view: ViewOptions,
@@ -137,6 +141,10 @@ impl Header {
         ];
         let mut arguments = Vec::from(fixed.map(String::from));
         arguments.extend(self.optimise.then(|| "-Copt-level=3".into()));
+        let wants_locations = self.view.options.source
+            || self.view.options.source_line.is_some()
+            || self.codegen.iter().any(|own| own.starts_with("remark"));
+        arguments.extend(wants_locations.then(|| "-Cdebuginfo=1".into()));
         arguments.extend(self.codegen.iter().map(|option| format!("-C{option}")));
         // When it optimises, rustc leaves small functions for their callers to compile.
         if arguments.iter().any(|argument| argument.starts_with("-Copt-level")) {
@@ -151,6 +159,7 @@ impl Header {
             Self { diff: Some(_), .. } => Kind::Diff,
             Self { cfg: true, .. } => Kind::Graph,
             Self { is_log: true, .. } => Kind::Passes,
+            Self { on_source: true, .. } => Kind::Remarks,
             _ => Kind::Listing,
         }
     }

@@ -1,5 +1,7 @@
 //! The options that choose how IR is shown, as the command and a cell's header spell them.
 
+use std::path::{Path, PathBuf};
+
 use clap::{Arg, Args};
 
 use super::Kind;
@@ -7,6 +9,7 @@ use crate::{
     analysis::history::Step,
     base::Error,
     callers::files::Source,
+    host::Folders,
     syntax::Language,
     view::{Options, View, code},
 };
@@ -30,6 +33,26 @@ pub struct ViewOptions {
     #[arg(long)]
     pub(super) list: bool,
 
+    /// Show a table of counts: by function for a diff, and by pass for a log
+    #[arg(long)]
+    pub summary: bool,
+
+    /// Show each function's last IR, with the passes that made and last changed each line
+    #[arg(long)]
+    pub(super) blame: bool,
+
+    /// Show the IR after the pass with this index
+    #[arg(long, value_name = "INDEX")]
+    pub(super) after: Option<usize>,
+
+    /// Show where each function first differs in this other log
+    #[arg(long, value_name = "LOG")]
+    pub(super) against: Option<PathBuf>,
+
+    /// Show the optimisation remarks in this file at their instructions
+    #[arg(long, value_name = "FILE")]
+    pub(super) remarks: Option<PathBuf>,
+
     #[command(flatten)]
     pub(super) options: Options,
 }
@@ -45,6 +68,15 @@ pub struct Summary {
 /// The options that stand for a view with a summary of it, and the kind that each sums up.
 const SUMMARIES: [(&str, Kind); 2] = [("stat", Kind::Diff), ("list", Kind::Passes)];
 
+/// The options that make one view from another, and the kinds that each takes.
+const CONVERSIONS: [(&str, &[Kind]); 5] = [
+    ("summary", &[Kind::Diff, Kind::Passes]),
+    ("blame", &[Kind::Passes]),
+    ("after", &[Kind::Passes]),
+    ("against", &[Kind::Passes]),
+    ("remarks", &[Kind::Listing, Kind::Graph, Kind::Diff]),
+];
+
 /// The options that change how a view is drawn, and nothing that a summary says.
 const DRAWING: [&str; 8] =
     ["number", "context", "title", "highlight", "underline", "note", "side-by-side", "width"];
@@ -54,15 +86,30 @@ impl ViewOptions {
     /// It is still parsed, so that it can be refused by name.
     pub fn hide_unless_for(kind: Kind, option: Arg) -> Arg {
         let name = option.get_long().unwrap_or_default();
-        let is_idle =
-            Options::ALL.iter().any(|(own, kinds)| *own == name && !kinds.contains(&kind))
-                || SUMMARIES.iter().any(|(own, summed)| *own == name && *summed != kind);
+        let is_idle = Options::ALL
+            .iter()
+            .chain(&CONVERSIONS)
+            .any(|(own, kinds)| *own == name && !kinds.contains(&kind))
+            || SUMMARIES.iter().any(|(own, summed)| *own == name && *summed != kind);
         if is_idle { option.hide(true) } else { option }
     }
 
     /// Whether the text is shown whole, with nothing added.
     pub fn are_plain(&self) -> bool {
-        !self.stat && !self.list && self.options == Options::default()
+        !(self.stat || self.list || self.converts() || self.remarks.is_some())
+            && self.options == Options::default()
+    }
+
+    /// Whether a diff or a log is turned into another kind of view.
+    pub(super) fn converts(&self) -> bool {
+        self.summary || self.blame || self.after.is_some() || self.against.is_some()
+    }
+
+    /// The files that the options name.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        [self.theme.clone().map(Into::into), self.against.clone(), self.remarks.clone()]
+            .into_iter()
+            .flatten()
     }
 
     /// Gives the two sides of a diff these columns, unless `--width` has.
@@ -81,9 +128,28 @@ impl ViewOptions {
         self.theme.iter().try_fold(source, Source::theme)
     }
 
-    /// Applies all but the language to a view that has no options of its own.
+    /// Applies all but the language to a view that has no options of its own. The files that the
+    /// options name are read.
     pub fn apply(&self, view: View) -> View {
-        self.theme.iter().fold(view, View::theme).with(|options| *options = self.options.clone())
+        self.apply_with(view, Folders::Usual, &mut |path| crate::open(path))
+    }
+
+    pub(super) fn apply_with(
+        &self,
+        view: View,
+        folders: Folders,
+        read: &mut dyn FnMut(&Path) -> View,
+    ) -> View {
+        let view = self
+            .theme
+            .iter()
+            .fold(view, View::theme)
+            .with(|options| *options = self.options.clone());
+        let view = self.after.into_iter().fold(view.reading_from(folders), View::after);
+        let view = self.against.iter().fold(view, |view, path| view.against(read(path)));
+        let view = self.remarks.iter().fold(view, |view, path| view.remarks(read(path)));
+        let view = if self.blame { view.blame() } else { view };
+        if self.summary { view.summary() } else { view }
     }
 
     /// The summary that the options ask for, if any, of a view that they have been applied to.
@@ -115,7 +181,7 @@ impl ViewOptions {
         };
         let is_drawing = |option: &str| self.list && DRAWING.contains(&option);
         let options = self.options.clone().without(&is_for_result).without(&is_drawing);
-        Self { stat: false, options, ..self.clone() }
+        Self { stat: false, remarks: None, options, ..self.clone() }
     }
 
     /// The share for the result: all but those that it has no use for, and the log has.
@@ -126,7 +192,15 @@ impl ViewOptions {
         {
             options = options.without(&|other| other == option);
         }
-        Self { list: false, options, ..self.clone() }
+        Self {
+            list: false,
+            blame: false,
+            after: None,
+            against: None,
+            summary: self.summary && kind == Kind::Diff,
+            options,
+            ..self.clone()
+        }
     }
 }
 

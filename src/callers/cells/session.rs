@@ -1,14 +1,20 @@
 //! Runs IR cells, and keeps their results for later ones.
 
-use std::{collections::BTreeMap, io::Cursor, path::Path};
+use std::{
+    collections::BTreeMap,
+    io::Cursor,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{Header, Kind, Ran, Summary, Tool, ViewOptions};
 use crate::{
     base::{Error, words::near_names},
     callers::files::Source,
-    host::session::is_name,
-    syntax::Language,
-    view::{View, code, diff},
+    host::{Folders, session::is_name},
+    model::Module,
+    syntax::{Language, remarks::Remark},
+    view::{View, code, diff, remarks},
 };
 
 /// What running a cell needs from outside.
@@ -24,6 +30,11 @@ pub trait Host {
 
     /// Tells the user something that is no failure.
     fn remark(&mut self, text: String);
+
+    /// To confine the reading of source files: the one folder that they may be in, if any.
+    fn confinement(&self) -> Option<Option<PathBuf>> {
+        None
+    }
 }
 
 /// What a view is to its cell.
@@ -51,20 +62,32 @@ impl Session {
     pub fn run(&mut self, header: &Header, body: &str, host: &mut dyn Host) -> Result<(), Error> {
         let input = self.input(header, body, host)?;
         let baseline = self.baseline(header, body, &input);
-        let (source, has_log) = match &header.tools[..] {
-            [] => (Source::new("the cell", Cursor::new(input)).language(&header.language), false),
-            [.., last] => {
-                let (output, has_log) = run_tools(header, input.into_bytes(), host)?;
-                if output.is_empty() {
-                    return Ok(());
-                }
-                (
-                    Source::new(&format!("the output of `{}`", last.program), Cursor::new(output)),
-                    has_log,
-                )
+        let compiled = match self.result(body.trim()) {
+            Some(earlier) => earlier.module()?.input.clone(),
+            None => (!header.tools.is_empty())
+                .then(|| Arc::new(Module::new(header.language.clone(), input.clone()))),
+        };
+        let Outcome { text, has_log, remarks: said } =
+            self.run_tools(header, input.into_bytes(), host)?;
+        let said = View::new(Some(Language::TEXT), said).compiled_from(compiled.clone());
+        let source = match header.tools.last() {
+            None => Source::new("the cell", Cursor::new(text)).language(&header.language),
+            Some(_) if text.is_empty() && header.kind() == Kind::Remarks => {
+                return self.show(&header.view, remarks(None, said), Role::Result, host);
+            }
+            Some(_) if text.is_empty() => return Ok(()),
+            Some(last) => {
+                Source::new(&format!("the output of `{}`", last.program), Cursor::new(text))
             }
         };
-        let result = header.view.lang.iter().fold(source, Source::language).into_view();
+        let result = header
+            .view
+            .lang
+            .iter()
+            .fold(source, Source::language)
+            .into_view()
+            .compiled_from(compiled);
+        let has_remarks = !said.module()?.text().is_empty();
         let view = match header.kind() {
             Kind::Diff => diff(comparable(baseline?, &result)?, &result),
             Kind::Graph => result.clone().cfg(),
@@ -72,18 +95,53 @@ impl Session {
                 return result.check().map(|()| self.keep(header, body, result));
             }
             Kind::Passes => result.clone().into_history(&|_| {}),
+            Kind::Remarks => remarks(None, if has_remarks { said.clone() } else { result.clone() }),
             _ => result.clone(),
         };
         let options = if has_log { &header.view.beside_log(header.kind()) } else { &header.view };
-        match show(options, view, Role::Result, host) {
+        let mut view = self.apply(options, view, host);
+        // A tool's own remarks go in place, where the IR has the locations for that.
+        if has_remarks && options.remarks.is_none() && !options.options.outline {
+            view = Some(view.clone().remarks(said))
+                .filter(|placed| placed.kind().is_ok())
+                .unwrap_or(view);
+        }
+        // The IR at one point of a log is a result in its own right.
+        let point = view
+            .module()
+            .ok()
+            .filter(|_| options.after.is_some())
+            .map(|module| code(&module.language, module.text()));
+        match present(options, view, Role::Result, host) {
             // The log has shown it, so it was inlined or deleted.
             Err(Error::UnknownFunction { name, .. }) if has_log => {
                 host.remark(format!("`{name}` is in the passes above, but not in the result"));
             }
             shown => shown?,
         }
-        self.keep(header, body, result);
+        self.keep(header, body, point.unwrap_or(result));
         Ok(())
+    }
+
+    /// Where an option takes a file, the name of a result will do.
+    fn apply(&self, options: &ViewOptions, view: View, host: &mut dyn Host) -> View {
+        let folders = host.confinement().map_or(Folders::Usual, Folders::Only);
+        options.apply_with(view, folders, &mut |path| match self.result(&path.to_string_lossy()) {
+            Some(result) => result.clone(),
+            None => host
+                .read(path)
+                .map_or_else(View::failed, |text| View::new(Some(Language::TEXT), text)),
+        })
+    }
+
+    fn show(
+        &self,
+        options: &ViewOptions,
+        view: View,
+        role: Role,
+        host: &mut dyn Host,
+    ) -> Result<(), Error> {
+        present(options, self.apply(options, view, host), role, host)
     }
 
     /// The result with this name, which may be `_`.
@@ -169,47 +227,71 @@ fn comparable(baseline: Baseline, result: &View) -> Result<View, Error> {
     }
 }
 
-/// The last tool's output, and whether any of them had a log to show.
-fn run_tools(
-    header: &Header,
-    mut text: Vec<u8>,
-    host: &mut dyn Host,
-) -> Result<(Vec<u8>, bool), Error> {
-    let mut has_log = false;
-    for (index, tool) in header.tools.iter().enumerate() {
-        let Ran { output, log, has_diagnostics, failure } = host.run(tool, text);
-        let is_last = index + 1 == header.tools.len();
-        let has_dumped = !log.is_empty();
-        if has_dumped {
-            let name = format!("the dumps of `{}`", tool.program);
-            let passes = Source::new(&name, Cursor::new(log))
-                .language(Language::TEXT)
-                .into_passes(|_, _| {});
-            let is_all = header.kind() == Kind::Passes || (output.is_empty() && failure.is_none());
-            let options = if is_all { &header.view } else { &header.view.for_log() };
-            match show(options, passes.clone(), Role::Log, host) {
-                // The dumps say where the tool crashed or hung, whatever the options were.
-                Err(_) if failure.is_some() => _ = host.show(passes, Role::Log),
-                shown => shown?,
-            }
-        }
-        if let Some(failure) = failure {
-            return Err(failure);
-        }
-        // A tool may be run for what it says, as with `opt -disable-output`.
-        let is_enough = has_dumped || (has_diagnostics && header.shows_text_as_it_is());
-        let needs_output =
-            !is_last || header.name.is_some() || matches!(header.kind(), Kind::Diff | Kind::Graph);
-        if output.is_empty() && (needs_output || !is_enough) {
-            return Err(tool.error("wrote nothing to standard output, which is where a cell takes its result from; most compilers need `-o -`"));
-        }
-        (text, has_log) = (output, has_log || has_dumped);
-    }
-    Ok((text, has_log))
+/// What a cell's tools came to.
+struct Outcome {
+    /// The last one's output.
+    text: Vec<u8>,
+    /// Whether any had a log to show.
+    has_log: bool,
+    /// The lines of their diagnostics that are optimisation remarks.
+    remarks: String,
 }
 
-fn show(options: &ViewOptions, view: View, role: Role, host: &mut dyn Host) -> Result<(), Error> {
-    let view = options.apply(view);
+impl Session {
+    fn run_tools(
+        &self,
+        header: &Header,
+        mut text: Vec<u8>,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
+        let (mut has_log, mut remarks) = (false, String::new());
+        for (index, tool) in header.tools.iter().enumerate() {
+            let Ran { output, log, diagnostics, failure } = host.run(tool, text);
+            remarks.extend(
+                diagnostics.split_inclusive('\n').filter(|line| Remark::printed(line).is_some()),
+            );
+            let is_last = index + 1 == header.tools.len();
+            let has_dumped = !log.is_empty();
+            if has_dumped {
+                let name = format!("the dumps of `{}`", tool.program);
+                let passes = Source::new(&name, Cursor::new(log))
+                    .language(Language::TEXT)
+                    .into_passes(|_, _| {});
+                let is_all =
+                    header.kind() == Kind::Passes || (output.is_empty() && failure.is_none());
+                let options = if is_all { &header.view } else { &header.view.for_log() };
+                match self.show(options, passes.clone(), Role::Log, host) {
+                    // The dumps say where the tool crashed or hung, whatever the options were.
+                    Err(_) if failure.is_some() => _ = host.show(passes, Role::Log),
+                    shown => shown?,
+                }
+            }
+            if let Some(failure) = failure {
+                return Err(failure);
+            }
+            // A tool may be run for what it says, as with `opt -disable-output`.
+            let is_enough = has_dumped
+                || !diagnostics.is_empty()
+                    && (header.shows_text_as_it_is() || header.kind() == Kind::Remarks);
+            let needs_output = !is_last
+                || header.name.is_some()
+                || matches!(header.kind(), Kind::Diff | Kind::Graph);
+            if output.is_empty() && (needs_output || !is_enough) {
+                return Err(tool.error("wrote nothing to standard output, which is where a cell takes its result from; most compilers need `-o -`"));
+            }
+            (text, has_log) = (output, has_log || has_dumped);
+        }
+        Ok(Outcome { text, has_log, remarks })
+    }
+}
+
+/// Shows a view that the `options` have been applied to, or the summary that they ask for.
+fn present(
+    options: &ViewOptions,
+    view: View,
+    role: Role,
+    host: &mut dyn Host,
+) -> Result<(), Error> {
     let Some(Summary { view, remarks }) = options.summary(&view)? else {
         return host.show(view, role);
     };

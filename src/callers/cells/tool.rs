@@ -21,8 +21,8 @@ pub struct Ran {
     pub output: Vec<u8>,
     /// Its standard error, from the first line that [starts a log](Tool::starts_log).
     pub log: Vec<u8>,
-    /// Whether it wrote anything else to standard error, which the host has shown.
-    pub has_diagnostics: bool,
+    /// What else it wrote to standard error, which the host has shown.
+    pub diagnostics: String,
     /// Why it did not succeed.
     pub failure: Option<Error>,
 }

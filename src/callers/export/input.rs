@@ -1,6 +1,6 @@
 //! The code of a cell, and IR cells, whose code may be their own result.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use maud::{Markup, PreEscaped, html};
 
@@ -91,6 +91,10 @@ impl Host for Page<'_> {
             "export reads only a file of IR that lies beside the notebook, and this is none";
         ir_file(self.context, path)
             .ok_or_else(|| Error::InvalidCell(problem.into()).at(path.display()))
+    }
+
+    fn confinement(&self) -> Option<Option<PathBuf>> {
+        Some(self.context.notebook.folder().map(Into::into))
     }
 
     fn run(&mut self, _: &Tool, _: Vec<u8>) -> Ran {

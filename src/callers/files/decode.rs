@@ -7,7 +7,8 @@ use flate2::read::MultiGzDecoder;
 
 use crate::{Error, MAX_INPUT, host, syntax::highlight::PIECE_BYTES};
 
-/// As in git, a NUL this early means a binary file. A later one is damage, and is shown.
+/// As in git, a NUL this early means a binary file. A later one is shown, as is one that
+/// ends a line: clang writes those in the comments of its assembly.
 const SNIFF_BYTES: usize = 8000;
 
 /// A longer run of parameters is not taken for a colour code.
@@ -48,7 +49,8 @@ impl<'a> Decoder<'a> {
         text.reserve(self.encoding.max_utf8_buffer_length(count).unwrap_or_default());
         let (_, _, was_malformed) = self.encoding.decode_to_string(bytes, &mut text, count == 0);
 
-        if text.bytes().take(SNIFF_BYTES.saturating_sub(self.bytes_read)).any(|byte| byte == 0) {
+        let start = &text.as_bytes()[..text.len().min(SNIFF_BYTES.saturating_sub(self.bytes_read))];
+        if memchr::memchr_iter(0, start).any(|at| !text[at + 1..].starts_with(['\r', '\n'])) {
             return Err(Error::Binary(describe_binary(bytes)));
         }
         self.bytes_read += count;

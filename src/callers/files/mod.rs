@@ -121,7 +121,7 @@ impl<'a> Source<'a> {
     /// Writes each part as soon as it is read and rendered.
     pub fn write(mut self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
         if format != format.for_text() {
-            return Err(Error::NotAGraph);
+            return Err(format.unavailable());
         }
         let renderer = format.renderer(self.theme.as_ref())?;
         // A file that cannot be read fails here, before anything is written.

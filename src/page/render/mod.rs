@@ -38,12 +38,19 @@ pub enum Format {
     Svg,
     /// A control-flow graph, for Graphviz.
     Dot,
+    /// A summary, as one line of JSON.
+    Json,
 }
 
 impl Format {
-    /// This format, or plain text in place of one that only a graph has.
+    /// The error for a view that does not have this format.
+    pub(crate) fn unavailable(self) -> Error {
+        if self == Self::Json { Error::NotASummary } else { Error::NotAGraph }
+    }
+
+    /// This format, or plain text in place of one that only a graph or a summary has.
     pub(crate) fn for_text(self) -> Self {
-        if matches!(self, Self::Svg | Self::Dot) { Self::Text } else { self }
+        if matches!(self, Self::Svg | Self::Dot | Self::Json) { Self::Text } else { self }
     }
 }
 

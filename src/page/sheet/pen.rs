@@ -120,14 +120,16 @@ impl<'a> Pen<'a> {
             for accent in &open {
                 match &accent.kind {
                     AccentKind::Look(look) => self.enclose(out, start, *look),
-                    AccentKind::Symbol(other) if self.medium() == Some(Medium::Html) => {
+                    AccentKind::Symbol(other) | AccentKind::Tooltip(other)
+                        if self.medium() == Some(Medium::Html) =>
+                    {
                         out.insert_str(
                             start,
                             &format!(r#"<span title="{}">"#, escape_attribute(other)),
                         );
                         out.push_str("</span>");
                     }
-                    AccentKind::Symbol(_) => {}
+                    AccentKind::Symbol(_) | AccentKind::Tooltip(_) => {}
                 }
             }
             at = end;

@@ -8,6 +8,8 @@ pub(crate) struct Facts<'a> {
     pub line: &'a str,
     pub tokens: Vec<Token<'a>>,
     pub position: Position,
+    /// Whether the choice of registers and of places on the stack is to count as derived.
+    pub ignores_registers: bool,
 
     /// From left to right.
     pub names: Vec<NameFact<'a>>,

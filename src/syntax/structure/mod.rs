@@ -10,6 +10,7 @@ mod flow;
 mod functions;
 mod lexicon;
 mod logs;
+mod operations;
 mod origins;
 
 pub(crate) use self::{
@@ -19,9 +20,10 @@ pub(crate) use self::{
     functions::{Extent, Function, FunctionKind, Functions, bare_name},
     lexicon::{Lexicon, Token, TokenKind},
     logs::{Banner, Event, Form, Level, LogFormat, Verdict, is_build_noise},
-    origins::{FileFact, OriginFact, Subject},
+    operations::Operation,
+    origins::{FileFact, OriginFact, SourceFile, Subject},
 };
-pub(crate) use crate::base::text::{Table, Text};
+pub(crate) use crate::base::text::{Table, Text, mix};
 
 /// Every method has a default, for a language that lacks what it asks about.
 pub(crate) trait Structure: Sync {
@@ -88,13 +90,30 @@ pub(crate) trait Structure: Sync {
         None
     }
 
+    /// The name that a whole line gives to such a fact. This is asked of every line.
+    fn origin_name(&self, line: &str) -> Option<u64> {
+        let Subject::Name(name) = self.origin(line.trimmed())?.of else { return None };
+        Some(name)
+    }
+
+    /// What a line of a function does, if it starts an instruction. It has no indentation or comment.
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        self.is_code(code).then(|| Operation::first_in(self.lexicon(), code))
+    }
+
+    /// Whether the language has physical registers, which [`read`](Self::read) can be asked to ignore.
+    fn has_registers(&self) -> bool {
+        false
+    }
+
     /// Whether a line of a function does anything, unlike a label, a directive or a comment.
     fn is_code(&self, line: &str) -> bool {
         let first = line.until(" \t");
         !(first == "@"
             || first.is_empty()
             || first.ends_with(':')
-            || first.starts_with_any(&[".", "{", "}", "#", ";", "//"]))
+            || line.ends_with(':')
+            || first.starts_with_any(&[".", "{", "}", ")", "]", "#", ";", "//"]))
     }
 
     /// How a function's blocks are linked, if the language has a control-flow graph.

@@ -2,6 +2,7 @@
 
 mod details;
 mod functions;
+mod operands;
 pub(super) mod structure;
 
 use super::{C_COMMENT, Definition, detect::*, syntax};

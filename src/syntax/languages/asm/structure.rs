@@ -1,4 +1,4 @@
-use super::{details, functions};
+use super::{details, functions, operands};
 use crate::syntax::structure::*;
 
 pub(super) struct Assembly;
@@ -87,6 +87,13 @@ impl Structure for Assembly {
         };
         for at in 0..line.tokens.len() {
             let word = line.word(at);
+            if let Some(chosen) = (line.ignores_registers && at > 0 && !is_directive)
+                .then(|| operands::allocation(line, at))
+                .flatten()
+            {
+                line.derived(chosen);
+                continue;
+            }
             // GCC's `.loc 1 5 9 view .LVU2` defines a name too.
             let role = match at {
                 0 if matches!(line.text(1), ":" | "=") => Role::Definition,
@@ -107,6 +114,14 @@ impl Structure for Assembly {
 
     fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
         OriginFact::directive(line)
+    }
+
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        self.is_code(code).then(|| operands::operation(code))
+    }
+
+    fn has_registers(&self) -> bool {
+        true
     }
 
     fn hide(&self, line: &str, hiding: &mut Hiding) {

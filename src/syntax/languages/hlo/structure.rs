@@ -52,6 +52,47 @@ impl Structure for Hlo {
         }
     }
 
+    /// The rows of the tables are told apart by their fields. A file's name comes before a
+    /// function's, which looks the same.
+    fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
+        let field = |name| Some(line.cut(name)?.1.until(" }"));
+        let [file, place, frame] = [0, 1, 2].map(|table| move |row: &str| mix(table, row.hashed()));
+        let (row, column) = (line.until(" "), field(" column=").unwrap_or(""));
+        Some(if !row.is_numbered("") {
+            match field("stack_frame_id=") {
+                Some(id) => OriginFact { refers: vec![frame(id)], ..<_>::default() },
+                None => OriginFact::at(
+                    Subject::Instruction,
+                    FileFact::path(field("source_file=")?),
+                    field("source_line=")?,
+                    "",
+                ),
+            }
+        } else if let Some(id) = field("file_location_id=") {
+            OriginFact { of: Subject::Name(frame(row)), refers: vec![place(id)], ..<_>::default() }
+        } else if let Some(id) = field("file_name_id=") {
+            OriginFact::at(
+                Subject::Name(place(row)),
+                FileFact::Of(file(id)),
+                field(" line=")?,
+                column,
+            )
+        } else {
+            OriginFact::naming(file(row), FileFact::path(line.cut(" ")?.1))
+        })
+    }
+
+    /// The opcode follows the shape, which may be a tuple.
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        let own = code.cut(" = ")?.1;
+        let is_opcode = |word: &&str| {
+            word.starts_with(char::is_alphabetic)
+                && word.until("([").len() == word.until("(").len()
+                && word.has("(")
+        };
+        Some(Operation::named(own.split(' ').find(is_opcode)?.until("(")))
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         let is_row = hiding.is_in_section() && line.after_digits().len() < line.len();
         hiding.is_whole_line =

@@ -96,24 +96,52 @@ impl Structure for Llvm {
 
     fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
         let field = |name| Some(line.cut(name)?.1.until(",) "));
+        let string = |name| line.cut(name).map_or("", |(_, rest)| rest.until("\""));
         let Some((name, node)) = line.strip_prefix('!').and(line.cut(" = ")) else {
-            let is_instruction = !line.starts_with("define ");
-            return Some(OriginFact {
-                refers: vec![field(" !dbg ").filter(|_| is_instruction)?],
-                ..<_>::default()
-            });
+            let location = field(" !dbg ").filter(|_| !line.starts_with("define "))?;
+            return Some(OriginFact { refers: vec![location.hashed()], ..<_>::default() });
         };
-        let of = Subject::Name(name);
+        let name = name.hashed();
         Some(match node.trim_start_matches("distinct ").until("(") {
             "!DILocation" => OriginFact {
-                refers: Vec::from_iter(field("inlinedAt: ")),
-                ..OriginFact::at(of, FileFact::Of(field("scope: ")?), field("line: ")?)
+                refers: Vec::from_iter(field("inlinedAt: ").map(Text::hashed)),
+                ..OriginFact::at(
+                    Subject::Name(name),
+                    FileFact::Of(field("scope: ")?.hashed()),
+                    field("line: ")?,
+                    field("column: ").unwrap_or(""),
+                )
             },
-            "!DIFile" => OriginFact::at(of, FileFact::Path(node.cut("\"")?.1.until("\"")), ""),
-            "!DISubprogram" | "!DILexicalBlock" | "!DILexicalBlockFile" => {
-                OriginFact::at(of, FileFact::Of(field(" file: ")?), "")
+            "!DIFile" => {
+                let (path, folder, md5) = (
+                    string("filename: \""),
+                    string("directory: \""),
+                    string("CSK_MD5, checksum: \""),
+                );
+                OriginFact::naming(name, FileFact::Is(SourceFile { path, folder, md5 }))
             }
-            _ => return None,
+            _ => OriginFact::naming(name, FileFact::Of(field(" file: ")?.hashed())),
+        })
+    }
+
+    fn origin_name(&self, line: &str) -> Option<u64> {
+        let line = line.trim_ascii_start();
+        line.starts_with('!').then(|| line.until(" ").hashed())
+    }
+
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        let own = code.cut(" = ").filter(|_| code.starts_with('%')).map_or(code, |(_, own)| own);
+        let opcode =
+            LEXICON.split(own).into_iter().find(|word| !word.is_in("tail musttail notail"))?;
+        let has_lanes = own
+            .split('<')
+            .skip(1)
+            .any(|rest| rest.after_digits().starts_with_any(&[" x ", "vscale"]));
+        let is_memory = opcode.is_in("load store atomicrmw cmpxchg");
+        (self.statement(code) != Statement::Continuation).then(|| Operation {
+            is_memory,
+            is_vector: has_lanes,
+            ..Operation::named(opcode)
         })
     }
 
@@ -201,7 +229,7 @@ impl Flow for Llvm {
         let mut tokens = LEXICON.tokens(code).map(|token| token.text);
         match [(); 3].map(|()| tokens.next().unwrap_or_default()) {
             [_, "=", opcode] | [opcode, ..] if opcode.is_in(TERMINATORS) => Statement::Terminator,
-            [_, "=", _] | ["store" | "call" | "tail" | "musttail" | "fence", ..] => {
+            [_, "=", _] | ["store" | "call" | "tail" | "musttail" | "notail" | "fence", ..] => {
                 Statement::Other
             }
             _ => Statement::Continuation,

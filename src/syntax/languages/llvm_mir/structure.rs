@@ -47,6 +47,22 @@ impl Structure for MachineIr {
         }
     }
 
+    /// Flags and registers are in lower case, and opcodes are not.
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        let opcode = LEXICON
+            .split(without_slot(code))
+            .into_iter()
+            .find(|word| word.starts_with(char::is_uppercase))?;
+        let (is_call, is_memory) =
+            (opcode.starts_with("CALL") || opcode.is_in("BL BLR"), code.has(" :: ("));
+        self.is_code(without_slot(code).trimmed()).then_some(Operation {
+            opcode,
+            is_call,
+            is_memory,
+            is_vector: false,
+        })
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         hiding.is_whole_line = without_slot(line).trimmed().starts_with("DBG_");
         let Some(at) = line.at(" debug-location ") else { return };

@@ -79,8 +79,17 @@ impl Structure for Mir {
     }
 
     fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
-        let (path, place) = line.cut("// scope ")?.1.cut(" at ")?.1.cut(":")?;
-        Some(OriginFact::at(Subject::Instruction, FileFact::Path(path), place.until(":")))
+        OriginFact::written(line.cut("// scope ")?.1.cut(" at ")?.1)
+    }
+
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        let is_declaration =
+            code.starts_with_any(&["let ", "debug ", "scope "]) || !code.ends_with(';');
+        let own = code.cut(" = ").map_or(code, |(_, own)| own);
+        let is_call = own.len() < code.len() && own.has(") -> ");
+        let opcode = if is_call { "call" } else { LEXICON.first(own) };
+        (!is_declaration)
+            .then(|| Operation { is_memory: code.has("(*_"), ..Operation::named(opcode) })
     }
 
     fn hide(&self, line: &str, hiding: &mut Hiding) {

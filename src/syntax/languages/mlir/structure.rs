@@ -121,14 +121,23 @@ impl Structure for Mlir {
 
     fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
         // A block's arguments have locations of their own, and an operation's comes last.
-        let (before, location) = line.cut_last(" loc(")?;
-        let of = before.strip_suffix(" =").map_or(Subject::Instruction, Subject::Name);
-        let refers =
-            LEXICON.split(location).into_iter().filter(|word| word.starts_with('#')).collect();
-        (!line.ends_with([':', '{'])).then(|| OriginFact {
-            of,
-            refers,
-            ..OriginFact::quoted(&LEXICON, location)
+        let (before, location) = line.cut_last(" loc(").filter(|_| !line.ends_with([':', '{']))?;
+        let of = before
+            .strip_suffix(" =")
+            .map_or(Subject::Instruction, |alias| Subject::Name(alias.hashed()));
+        let refers = LEXICON
+            .split(location)
+            .into_iter()
+            .filter(|word| word.starts_with('#'))
+            .map(Text::hashed)
+            .collect();
+        Some(OriginFact { of, refers, ..OriginFact::quoted(&LEXICON, location) })
+    }
+
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        self.is_code(code).then(|| Operation {
+            is_vector: code.has("vector<"),
+            ..Operation::first_in(&LEXICON, code)
         })
     }
 

@@ -59,6 +59,17 @@ impl Structure for Ptx {
         OriginFact::directive(line)
     }
 
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        // A predicate may come first: `@%p1 bra`.
+        let own =
+            code.cut(" ").filter(|_| code.starts_with('@')).map_or(code, |(_, own)| own.trimmed());
+        let opcode = own.until(" \t;");
+        self.is_code(code).then(|| Operation {
+            is_vector: opcode.has_any(&[".v2", ".v4"]),
+            ..Operation::named(opcode)
+        })
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         let code = line.trimmed();
         let first = code.until(" \t");

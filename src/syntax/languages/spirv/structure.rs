@@ -31,6 +31,13 @@ impl Structure for SpirV {
         LEXICON.without_comment(line, &["Bound:", "0x", "id %"])
     }
 
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        let is_frame = |own: &Operation| {
+            own.opcode.is_in("OpFunction OpFunctionParameter OpFunctionEnd OpLabel")
+        };
+        self.is_code(code).then(|| Operation::first_in(&LEXICON, code)).filter(|own| !is_frame(own))
+    }
+
     /// Every id is the module's, even one that a function defines.
     fn read(&self, line: &mut Facts) {
         let describes =
@@ -56,11 +63,14 @@ impl Structure for SpirV {
     fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
         match LEXICON.split(line)[..] {
             [id, "=", "OpString", path] => {
-                Some(OriginFact::at(Subject::Name(id), FileFact::Path(path.trim_matches('"')), ""))
+                Some(OriginFact::naming(id.hashed(), FileFact::path(path)))
             }
-            ["OpLine", file, number, ..] => {
-                Some(OriginFact::at(Subject::Following, FileFact::Of(file), number))
-            }
+            ["OpLine", file, number, column] => Some(OriginFact::at(
+                Subject::Following,
+                FileFact::Of(file.hashed()),
+                number,
+                column,
+            )),
             // A location ends with its block.
             ["OpNoLine" | "OpFunctionEnd"] | [_, "=", "OpLabel"] => {
                 Some(OriginFact { of: Subject::Following, ..<_>::default() })

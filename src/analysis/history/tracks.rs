@@ -1,0 +1,327 @@
+//! Each function's own way through a pipeline.
+
+use std::sync::Arc;
+
+use super::{Change, History, Run, ledger::UNATTRIBUTED};
+use crate::{
+    analysis::diff::{Comparison, Descent, Extent, Rules, Section},
+    base::{
+        Error, Sides,
+        text::{Table, Text},
+    },
+    model::{FunctionId, Interval, Module, Part, Reading, pick_names},
+};
+
+pub(crate) struct Track<'a> {
+    pub name: &'a str,
+    /// Each differs from the one before.
+    pub versions: Vec<Version<'a>>,
+    /// Whether a dump has two functions of this name, so that it is not known which is which.
+    pub is_ambiguous: bool,
+    /// Whether the last dump of the whole module still has it, or a later dump does.
+    pub is_alive: bool,
+}
+
+pub(crate) struct Version<'a> {
+    pub module: &'a Arc<Module>,
+    pub function: FunctionId,
+    /// The changes to the function since the version before, with their runs.
+    changes: Vec<(&'a Run, &'a Change)>,
+    /// The lines of the log that show it.
+    sightings: Vec<Interval>,
+}
+
+/// Who did something to a line.
+#[derive(Clone, Copy)]
+pub(crate) enum Author<'a> {
+    /// It was there in the first dump.
+    Input,
+    Pass(&'a Run),
+    /// The log shows it by this index, and does not prove who did it.
+    Unknown(usize),
+}
+
+/// The passes behind one line.
+#[derive(Clone, Copy)]
+pub(crate) struct Blame<'a> {
+    pub made: Author<'a>,
+    pub changed: Option<Author<'a>>,
+}
+
+impl History {
+    /// The tracks of the functions that `queries` pick, or of all.
+    pub fn tracks(&self, queries: &[String]) -> Result<Vec<Track<'_>>, Error> {
+        let (mut tracks, mut indices) = (Vec::<Track>::new(), Table::default());
+        for snapshot in
+            self.snapshots.iter().filter(|own| own.module.language.name() == self.language.name())
+        {
+            let (module, mut seen) = (&snapshot.module, Table::default());
+            tracks
+                .iter_mut()
+                .filter(|_| snapshot.is_module)
+                .for_each(|track| track.is_alive = false);
+            for function in module.function_ids() {
+                let found = module.function(function);
+                let index =
+                    *indices.entry(found.name.hashed()).or_insert(tracks.len() as u32) as usize;
+                if index == tracks.len() {
+                    tracks.push(Track {
+                        name: &found.name,
+                        versions: Vec::new(),
+                        is_ambiguous: false,
+                        is_alive: true,
+                    });
+                }
+                let (track, version) = (
+                    &mut tracks[index],
+                    Version { module, function, changes: Vec::new(), sightings: Vec::new() },
+                );
+                track.is_alive = true;
+                track.is_ambiguous |= seen.insert(index as u64, 0).is_some();
+                let lines = Interval { first: found.lines.start + 1, last: found.lines.end };
+                match track.versions.last_mut().filter(|last| last.text() == version.text()) {
+                    Some(last) => last.sightings.push(lines),
+                    None => track.versions.push(Version { sightings: vec![lines], ..version }),
+                }
+            }
+        }
+        for run in &self.runs {
+            for change in run.changes.iter().filter(|change| !change.is_first) {
+                for track in change.own_functions().filter_map(|name| indices.get(&name.hashed())) {
+                    let (versions, shown) = (
+                        &mut tracks[*track as usize].versions,
+                        change.modules.new.whole.bytes.start,
+                    );
+                    let next = versions
+                        .partition_point(|version| version.module.whole.bytes.start < shown);
+                    // A dump of a whole function that starts no version shows nothing new of it.
+                    let is_behind = |version: &&mut Version| {
+                        change.owner.is_some() || version.module.whole.bytes.start == shown
+                    };
+                    if let Some(version) = versions.get_mut(next).filter(is_behind) {
+                        version.changes.push((run, change));
+                    }
+                }
+            }
+        }
+        if tracks.is_empty() {
+            return Err(Error::NoWholeDumps);
+        }
+        let (names, mut picked) =
+            (Vec::from_iter(tracks.iter().map(|track| (0, track.name))), Table::default());
+        for query in queries {
+            picked.extend(
+                pick_names(&names, query)?.into_iter().map(|index| (names[index].1.hashed(), 0)),
+            );
+        }
+        tracks.retain(|track| queries.is_empty() || picked.contains_key(&track.name.hashed()));
+        Ok(tracks)
+    }
+
+    /// The IR after the run with this index, and what must be said of it.
+    pub fn state_after(&self, index: usize) -> Result<(Module, Vec<String>), Error> {
+        let count = self.runs.last().map_or(0, |last| last.index);
+        let earlier = &self.snapshots
+            [..self.snapshots.iter().rposition(|own| own.after <= index).map_or(0, |at| at + 1)];
+        let Some(last) = earlier.last().filter(|_| index <= count) else {
+            return Err(if (1..=count).contains(&index) {
+                Error::NoWholeDumps
+            } else {
+                Error::InvalidRange { unit: "pass", first: index, last: index, count }
+            });
+        };
+        let alike: Vec<_> = earlier
+            .iter()
+            .filter(|own| own.module.language.name() == last.module.language.name())
+            .collect();
+        let base = alike.iter().rposition(|own| own.is_module);
+        let (mut pieces, mut places, mut ending) = (Vec::new(), Table::default(), "");
+        if let Some(module) = base.map(|base| &alike[base].module) {
+            for (before, function) in module.outside().iter().zip(module.functions()) {
+                places.insert(function.name.hashed(), pieces.len() as u32 + 1);
+                pieces
+                    .extend([before.text(&module.source), Part::of(function).text(&module.source)]);
+            }
+            ending = module.outside().last().map_or("", |part| part.text(&module.source));
+        }
+        let later = &alike[base.map_or(0, |base| base + 1)..];
+        for module in later.iter().map(|own| &own.module) {
+            for function in module.functions() {
+                let place =
+                    *places.entry(function.name.hashed()).or_insert(pieces.len() as u32) as usize;
+                pieces.resize(pieces.len().max(place + 1), "");
+                pieces[place] = Part::of(function).text(&module.source);
+            }
+        }
+        let mut notices = Vec::new();
+        if !later.is_empty() {
+            notices.push("Put together from the latest dump of each function. What is outside functions may be older, or missing.".into());
+        }
+        let is_unseen = |run: &&Run| {
+            (last.after + 1..=index).contains(&run.index)
+                && run.changes.iter().any(|change| !change.stat().is_empty())
+        };
+        for run in self.runs.iter().filter(is_unseen) {
+            notices.push(format!(
+                "This lacks the work of {}, which no dump of a whole function shows yet.",
+                Author::Pass(run).label()
+            ));
+        }
+        Ok((Module::new(last.module.language.clone(), pieces.concat() + ending), notices))
+    }
+}
+
+impl<'a> Version<'a> {
+    pub fn text(&self) -> &'a str {
+        Part::of(self.module.function(self.function)).text(&self.module.source)
+    }
+
+    pub fn compare(&self, new: &Version<'a>, reading: Reading) -> Comparison<'a> {
+        let modules = Sides { old: &**self.module, new: &**new.module };
+        let section = Section::of_functions(
+            modules,
+            Sides { old: Some(self.function), new: Some(new.function) },
+        );
+        let rules = Rules {
+            extent: Extent::EveryLine,
+            reading: Reading { expands_aliases: true, ..reading },
+            ..Rules::default()
+        };
+        Comparison::new(modules, &[section], rules)
+    }
+
+    /// Who made this version from the one before.
+    pub fn author(&self) -> Author<'a> {
+        self.author_among(self.changes.iter().map(|(run, _)| *run))
+    }
+
+    fn author_among(&self, mut runs: impl Iterator<Item = &'a Run>) -> Author<'a> {
+        match runs.next() {
+            Some(run) if run.suspects.is_empty() && runs.all(|other| std::ptr::eq(other, run)) => {
+                Author::Pass(run)
+            }
+            _ => Author::Unknown(self.changes.last().map_or(0, |(run, _)| run.index)),
+        }
+    }
+}
+
+impl<'a> Track<'a> {
+    /// For each line of the last version that the `reading` leaves, the passes behind it.
+    pub fn blame(&self, reading: Reading) -> Vec<Blame<'a>> {
+        let mut blames = vec![
+            Blame { made: Author::Input, changed: None };
+            self.versions[0].text().line_count()
+        ];
+        for [old, new] in self.versions.array_windows() {
+            let comparison = old.compare(new, reading);
+            let section = &comparison.sections[0];
+            let mut authors = vec![new.author(); section.bodies.new.lines.len()];
+            // Between two dumps of the function, those of its loops may show who added a line.
+            if new.changes.len() > 1 {
+                let of_loops = new.changes.iter().filter(|(_, change)| change.owner.is_some());
+                let added: Vec<_> = of_loops
+                    .map(|(run, change)| {
+                        (
+                            *run,
+                            change.compare(Rules { reading, ..Rules::default() }, None).sections[0]
+                                .added_shapes(),
+                        )
+                    })
+                    .collect();
+                let mut counts = Table::default();
+                section
+                    .added_shapes()
+                    .into_iter()
+                    .for_each(|shape| *counts.entry(shape).or_default() += 1);
+                for own in &section.bodies.new.instructions {
+                    let adders = added.iter().filter(|(_, shapes)| {
+                        shapes.iter().filter(|shape| **shape == own.shape).count() as u32
+                            >= counts.get(&own.shape).copied().unwrap_or(1)
+                    });
+                    authors[own.line as usize] = new.author_among(adders.map(|(run, _)| *run));
+                }
+            }
+            let blame = |(descent, author)| match descent {
+                Descent::Kept(old) => blames[old],
+                Descent::Changed(old) => Blame { changed: Some(author), ..blames[old] },
+                Descent::New => Blame { made: author, changed: None },
+            };
+            blames = comparison.descents(section).into_iter().zip(authors).map(blame).collect();
+        }
+        blames
+    }
+
+    /// The lines of the log in which a value has each of its names, from the first version that
+    /// defines it as `name` to the last that has it.
+    pub fn follow(&self, name: &str) -> Vec<(Interval, String)> {
+        let mut id = name.trim_start_matches(['%', '^']).to_owned();
+        let sigil = &name[..name.len() - id.len()];
+        let defines = |version: &&Version| {
+            let comparison =
+                version.text().has(name).then(|| version.compare(version, Reading::default()));
+            comparison.is_some_and(|own| own.renamed(&own.sections[0], &id).is_some())
+        };
+        let first = self.versions.len()
+            - self.versions.iter().skip_while(|version| !defines(version)).count();
+        let mut names = Vec::new();
+        for (at, version) in self.versions.iter().enumerate().skip(first) {
+            if at > first {
+                let comparison = self.versions[at - 1].compare(version, Reading::default());
+                let Some(new) = comparison.renamed(&comparison.sections[0], &id) else { break };
+                id = new.into();
+            }
+            names.extend(version.sightings.iter().map(|lines| (*lines, format!("{sigil}{id}"))));
+        }
+        names
+    }
+
+    /// The first versions in which this and an `other` track differ, and who made each. A side
+    /// that had no more changes has no author.
+    pub fn parting<'t>(
+        &'t self,
+        other: &'t Self,
+        reading: Reading,
+    ) -> Option<Sides<(&'t Version<'a>, Option<Author<'a>>)>> {
+        let differ = |old: &Version<'a>, new: &Version<'a>| {
+            old.text() != new.text() && !old.compare(new, reading).stat().is_empty()
+        };
+        let (tracks, mut places) = (Sides { old: self, new: other }, Sides { old: 0, new: 0 });
+        let mut authors = Sides::each(|_| Some(Author::Input));
+        loop {
+            let versions = Sides::each(|side| &tracks[side].versions[places[side]]);
+            if differ(versions.old, versions.new) {
+                return Some(Sides::each(|side| (versions[side], authors[side])));
+            }
+            let nexts = Sides::each(|side| {
+                (places[side] + 1..tracks[side].versions.len())
+                    .find(|next| differ(versions[side], &tracks[side].versions[*next]))
+            });
+            nexts.old.or(nexts.new)?;
+            authors =
+                Sides::each(|side| nexts[side].map(|next| tracks[side].versions[next].author()));
+            places = Sides::each(|side| nexts[side].unwrap_or(places[side]));
+        }
+    }
+}
+
+impl Author<'_> {
+    /// For a margin: `12 loop-reduce` for `12 Loop Strength Reduction (loop-reduce)`.
+    pub fn short_label(self) -> String {
+        match self {
+            Self::Pass(run) if let Some((_, name)) = run.pass.cut_last(" (") => {
+                format!("{} {}", run.index, name.trim_end_matches(')'))
+            }
+            _ => self.label(),
+        }
+    }
+
+    /// `12 SROAPass`.
+    pub fn label(self) -> String {
+        match self {
+            Self::Input => "first dump".into(),
+            Self::Pass(run) => format!("{} {}", run.index, run.pass),
+            Self::Unknown(0) => UNATTRIBUTED.into(),
+            Self::Unknown(index) => format!("{index} {UNATTRIBUTED}"),
+        }
+    }
+}

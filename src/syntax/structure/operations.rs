@@ -1,0 +1,35 @@
+//! What an instruction does, as far as a count of instructions tells them apart.
+
+use super::{Lexicon, Text};
+
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "reports"), expect(dead_code, reason = "only summaries count them"))]
+pub(crate) struct Operation<'a> {
+    pub opcode: &'a str,
+    pub is_call: bool,
+    pub is_memory: bool,
+    pub is_vector: bool,
+}
+
+impl<'a> Operation<'a> {
+    /// Most languages have opcodes that say what they do, such as `memref.load` and `call_indirect`.
+    pub fn named(opcode: &'a str) -> Self {
+        let has = |words| opcode.split(['.', '_']).any(|part| part.is_in(words));
+        let is_memory = has("load store ld st OpLoad OpStore");
+        Self {
+            opcode,
+            is_call: has("call invoke apply OpFunctionCall"),
+            is_memory,
+            is_vector: false,
+        }
+    }
+
+    /// The first word of an instruction, after its results.
+    pub fn first_in(lexicon: &Lexicon, code: &'a str) -> Self {
+        let is_results = |(before, _): &(&str, &str)| {
+            before.split(' ').skip(1).all(|word| word.starts_with(['%', 'v']))
+        };
+        let operation = code.cut(" = ").filter(is_results).map_or(code, |(_, after)| after);
+        Self::named(lexicon.first(operation.trim_start_matches('(')).trim_matches('"'))
+    }
+}
