@@ -6,6 +6,7 @@ The colours belong to Pygments and its contributors: see NOTICE.md.
 """
 
 import json
+from typing import Any
 
 from pygments.style import StyleMeta
 from pygments.styles import get_all_styles, get_style_by_name
@@ -39,26 +40,31 @@ TOKENS = {
 }
 
 
+def look_of(style: StyleMeta, token: str) -> Any:
+    # The published type stubs are for Pygments 2.
+    return style.token_style(string_to_tokentype(token))  # type: ignore[attr-defined]
+
+
 def describe(style: StyleMeta, token: str) -> str:
-    look = style.style_for_token(string_to_tokentype(token))
+    look = look_of(style, token)
     words = [
-        look["bold"] and "bold",
-        look["italic"] and "italic",
-        look["underline"] and "underline",
-        look["color"] and f"#{look['color']}",
-        look["bgcolor"] and f"bg:#{look['bgcolor']}",
+        look.bold and "bold",
+        look.italic and "italic",
+        look.underline and "underline",
+        look.color,
+        look.bgcolor and f"bg:{look.bgcolor}",
     ]
     return " ".join(word.lower() for word in words if word)
 
 
 def theme(style: StyleMeta) -> dict[str, object]:
-    text = style.style_for_token(string_to_tokentype("Text"))["color"]
+    text = look_of(style, "Text").color
     scopes = {scope: describe(style, token) for scope, token in TOKENS.items()}
     # Where a style leaves builtins plain, intrinsics still stand out, as functions.
     if scopes["function.builtin"] in ("", describe(style, "Text")):
         del scopes["function.builtin"]
     return {
-        "foreground": text and f"#{text.lower()}",
+        "foreground": text and text.lower(),
         "background": (getattr(style, "background_color", "") or "#ffffff").lower(),
         "scopes": scopes,
     }
