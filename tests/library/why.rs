@@ -67,7 +67,7 @@ proptest! {
         let [old, new] = [old, new].map(|program| code("llvm", program.print("llvm")));
         let has_changed = !irview::diff(&old, &new).stat().unwrap().is_empty();
         let stages = [("start", &old), ("idle", &old), ("work", &new), ("idle", &new)];
-        let blame = irview::passes(&stages).blame().to_string();
+        let blame = irview::passes(stages).blame().to_string();
         prop_assert!(blame.contains("first dump") && !blame.contains("idle"), "{}", blame);
         prop_assert!(has_changed || !blame.contains("work"), "{}", blame);
     }

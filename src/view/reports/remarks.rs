@@ -174,7 +174,7 @@ impl OnSource {
             };
             match sources.line(location, self.new.input.as_ref()) {
                 Ok((line, own)) => (text, language) = (text + &line.replace('\t', " "), Some(own)),
-                Err(cause) => why = Some(cause).filter(|_| *line > 0).or(why),
+                Err(cause) => why = (*line > 0).then_some(cause).or(why),
             }
             text.push('\n');
         }

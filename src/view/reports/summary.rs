@@ -12,7 +12,7 @@ use crate::{
         history::{Author, History},
     },
     base::{
-        Error, Side, Sides,
+        Error, Sides,
         words::{counted, push_new},
     },
     model::{
@@ -223,8 +223,8 @@ fn table(subject: &str, changes: &[Change]) -> Vec<Line<'static>> {
     )];
     for Change { label, censuses, stat, .. } in changes {
         let mut row = vec![(label.clone(), Some(Look::Strong)), (stat.to_string(), None)];
-        for at in 0..Census::NAMES.len() {
-            row.push(match Side::BOTH.map(|side| censuses[side].counts[at]) {
+        for (old, new) in censuses.old.counts.into_iter().zip(censuses.new.counts) {
+            row.push(match [old, new] {
                 [old, new] if old == new => (new.to_string(), Some(Look::Faint)),
                 [old, new] => (format!("{old} → {new}"), None),
             });
