@@ -77,7 +77,13 @@ impl Diff {
             "only one side can be standard input"
         );
         let (old, new) = (self.read(&inputs[0])?, self.read(&inputs[1])?);
-        let are_remarks = old.is_remarks() && new.is_remarks() && self.view.lang.is_none();
+        let are_remarks = match [&old, &new].map(View::is_remarks) {
+            [true, true] => true,
+            // A compiler with nothing to say leaves an empty file.
+            [true, false] => new.to_string().is_empty(),
+            [false, true] => old.to_string().is_empty(),
+            [false, false] => false,
+        } && self.view.lang.is_none();
         Ok((
             inputs,
             if are_remarks { irview::newly_missed(old, new) } else { irview::diff(old, new) },

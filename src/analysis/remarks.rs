@@ -12,12 +12,9 @@ use crate::{
     syntax::remarks::{self, Outcome},
 };
 
-pub(crate) type Remark<'a> = remarks::Remark<'a, Cow<'a, str>>;
+pub(crate) use crate::syntax::remarks::read;
 
-/// Fails if there are none.
-pub(crate) fn read(text: &str) -> Result<Vec<Remark<'_>>, Error> {
-    Some(remarks::read(text)).filter(|remarks| !remarks.is_empty()).ok_or(Error::NoRemarks)
-}
+pub(crate) type Remark<'a> = remarks::Remark<'a, Cow<'a, str>>;
 
 fn key(parts: &[&str], numbers: &[usize]) -> u64 {
     parts
@@ -134,6 +131,10 @@ pub(crate) fn newly_missed<'a>(
     mut old: Vec<Remark<'a>>,
     mut new: Vec<Remark<'a>>,
 ) -> Vec<Remark<'a>> {
+    // Printed remarks do not name their function, and records do.
+    if old.iter().chain(&new).any(|own| own.function.is_empty()) {
+        old.iter_mut().chain(&mut new).for_each(|own| own.function = "");
+    }
     let wherever = |own: &Remark| {
         key(
             &[

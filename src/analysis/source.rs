@@ -21,16 +21,25 @@ pub(crate) trait SourceFiles: Send + Sync {
 /// What compilers call their standard input.
 const STANDARD_INPUT: [&str; 3] = ["<stdin>", "<anon>", "-"];
 
-/// What the folders of toolchains and of dependencies have in their paths.
-const LIBRARIES: [&str; 7] =
-    ["/rustc/", "/rustlib/", "/.cargo/", "/usr/include", "/usr/lib/", "/site-packages/", ".sdk/"];
+/// Whether a path is of a toolchain or a dependency.
+pub(crate) fn is_library(path: &str) -> bool {
+    path.has_any(&[
+        "/rustc/",
+        "/rustlib/",
+        "/.cargo/",
+        "/usr/include",
+        "/usr/lib/",
+        "/site-packages/",
+        ".sdk/",
+    ])
+}
 
 /// Among a location and the calls that it was inlined through, the first in the user's own code.
 pub(crate) fn own<'a>(chain: &[Location<'a>]) -> Location<'a> {
-    let is_library = |SourceFile { path, folder, .. }| {
-        path.has_any(&LIBRARIES) || !path.starts_with('/') && folder.has_any(&LIBRARIES)
+    let is_own = |SourceFile { path, folder, .. }| {
+        !is_library(path) && (path.starts_with('/') || !is_library(folder))
     };
-    *chain.iter().find(|location| !is_library(location.file)).unwrap_or(&chain[chain.len() - 1])
+    *chain.iter().find(|location| is_own(location.file)).unwrap_or(&chain[chain.len() - 1])
 }
 
 /// Reads each file once.

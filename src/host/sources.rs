@@ -65,13 +65,14 @@ impl SourceFiles for Folders {
 
         // It may have been compiled elsewhere, so a root is tried with each end of the path.
         let whole = Path::new(file.folder).join(file.path);
-        let mut candidates = vec![base.join(&whole), base.join(file.path)];
+        let mut candidates = Vec::from_iter(whole.is_absolute().then(|| whole.clone()));
         for root in roots {
             candidates.extend(
                 (0..whole.iter().count())
                     .map(|skipped| root.join(PathBuf::from_iter(whole.iter().skip(skipped)))),
             );
         }
+        candidates.extend([base.join(&whole), base.join(file.path)]);
         let mut why = "the file was not found; see --source-root";
         for path in candidates.iter().flat_map(fs::canonicalize) {
             // Keys and tokens are kept in hidden files, and source is not.

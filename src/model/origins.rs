@@ -51,28 +51,35 @@ impl Module {
     pub fn locate<'a>(&'a self, part: &Part, found: &mut dyn FnMut(Part, &[Location<'a>])) {
         // A location that is in force where the part starts may have been given above it.
         let from = self.function_at(part.bytes.start).map_or(part.clone(), Part::of);
-        let text = &self.source[from.bytes.start..part.bytes.end];
-        let mut current = (usize::MAX, Vec::new());
+        // So may that of an operation with regions be given below it.
+        let to = self
+            .function_at(part.bytes.end.saturating_sub(1))
+            .map_or(part.bytes.end, |own| own.bytes.end);
+        let text = &self.source[from.bytes.start..to.max(from.bytes.start)];
+        let (mut current, mut open, mut lines) = ((usize::MAX, Vec::new()), Vec::new(), Vec::new());
         for (first_line, text) in (from.first_line..).zip(text.whole_lines()) {
-            let start = self.source.offset_of(text);
+            let (start, code) = (self.source.offset_of(text), text.trimmed());
             let Some(function) = self.function_at(start) else { continue };
             let line = Part { bytes: start..start + text.len(), first_line };
-            let mut found = |locations: &[Location<'a>]| {
-                if start >= part.bytes.start && !locations.is_empty() {
-                    found(line.clone(), locations);
+            let opener = if code.starts_with('}') { open.pop() } else { Some(line.clone()) };
+            open.extend(opener.clone().filter(|_| code.ends_with('{')));
+            match self.structure().origin(code) {
+                Some(fact) => match fact.of {
+                    Subject::Following => current = (function.bytes.start, self.locations(fact)),
+                    Subject::Instruction => lines.push((line, self.locations(fact))),
+                    Subject::Region => lines.push((opener.unwrap_or(line), self.locations(fact))),
+                    Subject::Name(_) => {}
+                },
+                None if current.0 == function.bytes.start && self.structure().is_code(code) => {
+                    lines.push((line, current.1.clone()))
                 }
-            };
-            match self.structure().origin(text.trimmed()) {
-                Some(fact) if fact.of == Subject::Following => {
-                    current = (function.bytes.start, self.locations(fact))
-                }
-                Some(fact) if fact.of == Subject::Instruction => found(&self.locations(fact)),
-                None if current.0 == function.bytes.start
-                    && self.structure().is_code(text.trimmed()) =>
-                {
-                    found(&current.1)
-                }
-                _ => {}
+                None => {}
+            }
+        }
+        lines.sort_by_key(|(line, _)| line.first_line);
+        for (line, locations) in lines {
+            if part.bytes.contains(&line.bytes.start) && !locations.is_empty() {
+                found(line, &locations);
             }
         }
     }
@@ -115,6 +122,16 @@ impl Module {
         for _ in 0..MOST_FACTS {
             match file {
                 FileFact::Is(file) => return Some(file),
+                FileFact::Beside(name, file) => {
+                    return Some(
+                        match self.named_origin(name).and_then(|mut own| own.places.pop()) {
+                            Some((FileFact::Is(SourceFile { folder, .. }), ..)) => {
+                                SourceFile { folder, ..file }
+                            }
+                            _ => file,
+                        },
+                    );
+                }
                 FileFact::Of(name) => file = self.named_origin(name)?.places.first()?.0,
             }
         }

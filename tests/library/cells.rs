@@ -136,3 +136,10 @@ fn a_typo_gets_its_fix() {
 fn a_result_outside_the_kernel_is_an_error() {
     assert!(matches!(irview::cell("a").check(), Err(irview::Error::UnknownResult(_))));
 }
+
+#[test]
+fn a_point_in_a_log_is_a_result() {
+    let mut notebook = Notebook::default();
+    assert_eq!(notebook.run("%%llvm --after 1 --name early | dump\nret void").len(), 1);
+    assert!(notebook.run("%%llvm --outline\nearly")[0].contains('f'));
+}

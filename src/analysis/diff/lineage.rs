@@ -115,6 +115,18 @@ impl Comparison<'_> {
         clues
     }
 
+    /// The shapes of the new instructions whose descent `is_wanted`.
+    pub fn shapes(&self, is_wanted: fn(Descent) -> bool) -> Vec<u64> {
+        let (section, descents) = (&self.sections[0], self.descents(&self.sections[0]));
+        let wanted = section
+            .bodies
+            .new
+            .instructions
+            .iter()
+            .filter(|own| is_wanted(descents[own.line as usize]));
+        wanted.map(|own| own.shape).collect()
+    }
+
     /// What the new side calls the local name that the old side defines as `id`.
     pub fn renamed<'s>(&self, section: &'s Compared, id: &str) -> Option<&'s str> {
         let definitions = |side: Side| {
@@ -141,15 +153,5 @@ impl Comparison<'_> {
                 .find(|(new, _)| self.partners.are_partners(Sides { old, new: *new }))?
                 .1,
         )
-    }
-}
-
-impl Compared<'_> {
-    /// The shapes of the instructions that only the new side has.
-    pub fn added_shapes(&self) -> Vec<u64> {
-        let mut shapes: Vec<_> =
-            self.bodies.new.instructions.iter().map(|own| Some(own.shape)).collect();
-        self.pairs.iter().for_each(|pair| shapes[pair.new as usize] = None);
-        shapes.into_iter().flatten().collect()
     }
 }

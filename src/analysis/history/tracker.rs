@@ -283,8 +283,13 @@ impl<'a> Tracker<'a> {
             let is_own = matches!(form, Form::Functions | Form::Place)
                 && dump.banner.level != Level::Nested
                 || dump.banner.symbols.is_empty();
+            // A pass that holds others, such as an inliner, may well run them again.
+            let is_held = run.is_some_and(|run| self.schedule.runs[run].holder.is_some());
             self.repeats += usize::from(
-                moment.is_news && is_own && passes.is_some_and(|[_, last]| last == pass),
+                moment.is_news
+                    && is_own
+                    && !is_held
+                    && passes.is_some_and(|[_, last]| last == pass),
             );
             *passes = Some([passes.map_or(pass, |[first, _]| first), pass]);
         }

@@ -195,6 +195,35 @@ impl<'a> Version<'a> {
         self.author_among(self.changes.iter().map(|(run, _)| *run))
     }
 
+    /// For each line, who gave it a descent that `is_wanted`. Between two dumps of the function,
+    /// those of its loops may tell several passes apart.
+    fn authors(&self, whole: &Comparison, is_wanted: fn(Descent) -> bool) -> Vec<Author<'a>> {
+        let body = &whole.sections[0].bodies.new;
+        let mut authors = vec![self.author(); body.lines.len()];
+        if self.changes.len() > 1 {
+            let counts = |comparison: &Comparison| {
+                let mut counts = Table::default();
+                comparison
+                    .shapes(is_wanted)
+                    .into_iter()
+                    .for_each(|shape| *counts.entry(shape).or_default() += 1);
+                counts
+            };
+            let rules = Rules { reading: whole.rules.reading, ..Rules::default() };
+            let of_loops = self.changes.iter().filter(|(_, change)| change.owner.is_some());
+            let each: Vec<_> = of_loops
+                .map(|(run, change)| (*run, counts(&change.compare(rules, None))))
+                .collect();
+            let all = counts(whole);
+            for own in &body.instructions {
+                let least = all.get(&own.shape).or(Some(&1));
+                let able = each.iter().filter(|(_, counts)| counts.get(&own.shape) >= least);
+                authors[own.line as usize] = self.author_among(able.map(|(run, _)| *run));
+            }
+        }
+        authors
+    }
+
     fn author_among(&self, mut runs: impl Iterator<Item = &'a Run>) -> Author<'a> {
         match runs.next() {
             Some(run) if run.suspects.is_empty() && runs.all(|other| std::ptr::eq(other, run)) => {
@@ -215,38 +244,14 @@ impl<'a> Track<'a> {
         for [old, new] in self.versions.array_windows() {
             let comparison = old.compare(new, reading);
             let section = &comparison.sections[0];
-            let mut authors = vec![new.author(); section.bodies.new.lines.len()];
-            // Between two dumps of the function, those of its loops may show who added a line.
-            if new.changes.len() > 1 {
-                let of_loops = new.changes.iter().filter(|(_, change)| change.owner.is_some());
-                let added: Vec<_> = of_loops
-                    .map(|(run, change)| {
-                        (
-                            *run,
-                            change.compare(Rules { reading, ..Rules::default() }, None).sections[0]
-                                .added_shapes(),
-                        )
-                    })
-                    .collect();
-                let mut counts = Table::default();
-                section
-                    .added_shapes()
-                    .into_iter()
-                    .for_each(|shape| *counts.entry(shape).or_default() += 1);
-                for own in &section.bodies.new.instructions {
-                    let adders = added.iter().filter(|(_, shapes)| {
-                        shapes.iter().filter(|shape| **shape == own.shape).count() as u32
-                            >= counts.get(&own.shape).copied().unwrap_or(1)
-                    });
-                    authors[own.line as usize] = new.author_among(adders.map(|(run, _)| *run));
-                }
-            }
-            let blame = |(descent, author)| match descent {
+            let makers = new.authors(&comparison, |own| matches!(own, Descent::New));
+            let changers = new.authors(&comparison, |own| !matches!(own, Descent::Kept(_)));
+            let blame = |(line, descent)| match descent {
                 Descent::Kept(old) => blames[old],
-                Descent::Changed(old) => Blame { changed: Some(author), ..blames[old] },
-                Descent::New => Blame { made: author, changed: None },
+                Descent::Changed(old) => Blame { changed: Some(changers[line]), ..blames[old] },
+                Descent::New => Blame { made: makers[line], changed: None },
             };
-            blames = comparison.descents(section).into_iter().zip(authors).map(blame).collect();
+            blames = comparison.descents(section).into_iter().enumerate().map(blame).collect();
         }
         blames
     }

@@ -67,7 +67,7 @@ impl Session {
             None => (!header.tools.is_empty())
                 .then(|| Arc::new(Module::new(header.language.clone(), input.clone()))),
         };
-        let Outcome { text, has_log, remarks: said } =
+        let Outcome { text, has_log, remarks: said, point } =
             self.run_tools(header, input.into_bytes(), host)?;
         let said = View::new(Some(Language::TEXT), said).compiled_from(compiled.clone());
         let source = match header.tools.last() {
@@ -75,7 +75,12 @@ impl Session {
             Some(_) if text.is_empty() && header.kind() == Kind::Remarks => {
                 return self.show(&header.view, remarks(None, said), Role::Result, host);
             }
-            Some(_) if text.is_empty() => return Ok(()),
+            Some(_) if text.is_empty() => {
+                point.into_iter().for_each(|point| {
+                    self.keep(header, body, point.compiled_from(compiled.clone()))
+                });
+                return Ok(());
+            }
             Some(last) => {
                 Source::new(&format!("the output of `{}`", last.program), Cursor::new(text))
             }
@@ -235,6 +240,8 @@ struct Outcome {
     has_log: bool,
     /// The lines of their diagnostics that are optimisation remarks.
     remarks: String,
+    /// What `--after` took from a log, if there is no output.
+    point: Option<View>,
 }
 
 impl Session {
@@ -244,7 +251,7 @@ impl Session {
         mut text: Vec<u8>,
         host: &mut dyn Host,
     ) -> Result<Outcome, Error> {
-        let (mut has_log, mut remarks) = (false, String::new());
+        let (mut has_log, mut remarks, mut point) = (false, String::new(), None);
         for (index, tool) in header.tools.iter().enumerate() {
             let Ran { output, log, diagnostics, failure } = host.run(tool, text);
             remarks.extend(
@@ -262,8 +269,13 @@ impl Session {
                 let options = if is_all { &header.view } else { &header.view.for_log() };
                 match self.show(options, passes.clone(), Role::Log, host) {
                     // The dumps say where the tool crashed or hung, whatever the options were.
-                    Err(_) if failure.is_some() => _ = host.show(passes, Role::Log),
+                    Err(_) if failure.is_some() => _ = host.show(passes.clone(), Role::Log),
                     shown => shown?,
+                }
+                if let Some(index) =
+                    options.after.filter(|_| output.is_empty() && failure.is_none())
+                {
+                    point = Some(passes.after(index));
                 }
             }
             if let Some(failure) = failure {
@@ -274,14 +286,14 @@ impl Session {
                 || !diagnostics.is_empty()
                     && (header.shows_text_as_it_is() || header.kind() == Kind::Remarks);
             let needs_output = !is_last
-                || header.name.is_some()
+                || header.name.is_some() && point.is_none()
                 || matches!(header.kind(), Kind::Diff | Kind::Graph);
             if output.is_empty() && (needs_output || !is_enough) {
                 return Err(tool.error("wrote nothing to standard output, which is where a cell takes its result from; most compilers need `-o -`"));
             }
             (text, has_log) = (output, has_log || has_dumped);
         }
-        Ok(Outcome { text, has_log, remarks })
+        Ok(Outcome { text, has_log, remarks, point })
     }
 }
 

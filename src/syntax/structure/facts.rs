@@ -10,6 +10,8 @@ pub(crate) struct Facts<'a> {
     pub position: Position,
     /// Whether the choice of registers and of places on the stack is to count as derived.
     pub ignores_registers: bool,
+    /// Whether an earlier line made a register point into the stack.
+    pub has_frame: bool,
 
     /// From left to right.
     pub names: Vec<NameFact<'a>>,

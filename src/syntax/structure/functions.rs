@@ -75,6 +75,8 @@ struct Reading {
     depth: isize,
     /// How many parentheses of the signature are open.
     parentheses: isize,
+    /// An offset up to which every brace has been counted, and the depth there.
+    counted: (usize, isize),
 }
 
 impl Functions {
@@ -119,14 +121,34 @@ impl Functions {
                     is_numbered: false,
                     kind: FunctionKind::Code,
                 };
-                reading =
-                    Some(Reading { function, indent, has_body: false, depth: 0, parentheses: 0 });
+                reading = Some(Reading {
+                    function,
+                    indent,
+                    has_body: false,
+                    depth: 0,
+                    parentheses: 0,
+                    counted: (start, 0),
+                });
             }
             if let Some(current) = &mut reading {
                 if !current.has_body {
                     current.function.header.end = end;
                 }
                 let is_dedented = name.is_none() && indent <= current.indent;
+                // A line that was passed over above may have had a brace before a comment.
+                if matches!(self.extent, Extent::Brace)
+                    && current.has_body
+                    && !is_dedented
+                    && current.depth <= 1
+                    && trimmed.starts_with('}')
+                {
+                    let (from, depth) = current.counted;
+                    let changes = text[from..start]
+                        .whole_lines()
+                        .map(|line| self.lexicon.depth_change(line, *b"{}"));
+                    current.depth = depth + changes.sum::<isize>();
+                    current.counted = (start, current.depth);
+                }
                 let verdict = self.judge(current, trimmed, is_dedented);
                 if matches!(verdict, Verdict::Inside | Verdict::Last) && !trimmed.is_empty() {
                     (current.function.bytes.end, current.function.lines.end) = (end, number + 1);

@@ -26,8 +26,9 @@ impl<'a> Operation<'a> {
 
     /// The first word of an instruction, after its results.
     pub fn first_in(lexicon: &Lexicon, code: &'a str) -> Self {
+        // `affine.for %i = 0` has none.
         let is_results = |(before, _): &(&str, &str)| {
-            before.split(' ').skip(1).all(|word| word.starts_with(['%', 'v']))
+            before.split(' ').rev().skip(1).all(|word| word.ends_with(','))
         };
         let operation = code.cut(" = ").filter(is_results).map_or(code, |(_, after)| after);
         Self::named(lexicon.first(operation.trim_start_matches('(')).trim_matches('"'))

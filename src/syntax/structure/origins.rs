@@ -17,6 +17,8 @@ pub(crate) enum Subject {
     /// The instruction on its own line.
     #[default]
     Instruction,
+    /// The instruction whose last region its line closes.
+    Region,
     /// The instructions from here to the next such fact, or the end of the function.
     Following,
     /// Whatever refers to the name that has this hash.
@@ -28,6 +30,8 @@ pub(crate) enum FileFact<'a> {
     Is(SourceFile<'a>),
     /// The file of the fact that has this name.
     Of(u64),
+    /// This file, in the folder of the fact that has this name.
+    Beside(u64, SourceFile<'a>),
 }
 
 /// A file, as the IR names it. What it does not say is empty.
@@ -88,11 +92,14 @@ impl<'a> OriginFact<'a> {
                 let mut strings = line.split('"').skip(1).step_by(2);
                 let (first, second) = (strings.next()?, strings.next());
                 let md5 = line.cut(" md5 0x").map_or("", |(_, sum)| sum.until(" \t"));
-                let folder = if second.is_some() { first } else { "" };
-                Some(Self::naming(
-                    name.hashed(),
-                    FileFact::Is(SourceFile { path: second.unwrap_or(first), folder, md5 }),
-                ))
+                let file = match second {
+                    Some(path) => FileFact::Is(SourceFile { path, folder: first, md5 }),
+                    // File 0 has the folder that the compiler ran in.
+                    None => {
+                        FileFact::Beside("0".hashed(), SourceFile { path: first, folder: "", md5 })
+                    }
+                };
+                Some(Self::naming(name.hashed(), file))
             }
             ["loc", file, number, ref rest @ ..] => {
                 let mut fact = Self::at(

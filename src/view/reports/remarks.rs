@@ -7,7 +7,7 @@ use crate::{
     analysis::{
         diff::Stat,
         remarks::{self, Remark},
-        source::Sources,
+        source::{Sources, is_library},
     },
     base::{
         Error,
@@ -54,7 +54,8 @@ impl View {
         let start = self
             .module()
             .map_or("", |module| &module.text()[..module.text().floor_char_boundary(4096)]);
-        (start.starts_with("--- !") || self.language().is_text()) && remarks::read(start).is_ok()
+        (start.starts_with("--- !") || self.language().is_text())
+            && !remarks::read(start).is_empty()
     }
 
     /// For a view of remarks: only what was missed, with the notes that say why.
@@ -65,7 +66,10 @@ impl View {
 
 /// The notes, in the order of their lines, and a notice of the remarks that have no line.
 fn notes(module: &Module, text: &str) -> Result<(Vec<Note>, Option<String>), Error> {
-    let all = remarks::read(text)?;
+    let all = remarks::read(text);
+    if all.is_empty() {
+        return Ok((Vec::new(), Some("The file of remarks has none.".into())));
+    }
     let lines = remarks::place(module, &all)?;
     let unplaced = lines.iter().filter(|line| line.is_none()).count();
     let mut placed: Vec<_> =
@@ -101,11 +105,14 @@ impl Report for OnSource {
     }
 
     fn make(&self, options: &Options) -> Result<Lists, Error> {
-        let mut all = remarks::read(self.new.text())?;
+        let mut all = remarks::read(self.new.text());
+        if all.is_empty() && self.old.is_none() {
+            return Err(Error::NoRemarks);
+        }
         remarks::filter(&mut all, &options.passes, &options.functions)?;
         let (mut lists, total) = (Lists::default(), all.len());
         let groups = if let Some(old) = &self.old {
-            let missed = remarks::newly_missed(remarks::read(old.text())?, all);
+            let missed = remarks::newly_missed(remarks::read(old.text()), all);
             lists.verdict = Some((
                 Stat { added: missed.len(), removed: 0 },
                 Some("Not compared: all but what is newly missed.".into()),
@@ -131,8 +138,10 @@ impl Report for OnSource {
         let (sources, mut symbols) = (options.sources(), Symbols::default());
         for (title, group) in groups {
             let mut group = remarks::merged(group);
-            group.sort_by(|(a, _), (b, _)| {
-                (a.file, a.line, a.outcome, a.column).cmp(&(b.file, b.line, b.outcome, b.column))
+            // The user's own files come first.
+            group.sort_by_cached_key(|(own, _)| {
+                let rank = (own.file.is_empty(), is_library(own.file));
+                (rank, own.file, own.line, own.outcome, own.column)
             });
             for of_file in group.chunk_by(|(a, _), (b, _)| a.file == b.file) {
                 let (lines, why) = self.lines(of_file, &sources, &mut symbols);
@@ -182,12 +191,9 @@ impl OnSource {
             highlight::spans(language.as_ref().and_then(|language| language.grammar()), &text);
         let (digits, mut lines) = (remarks[remarks.len() - 1].0.line.to_string().len(), Vec::new());
         for (run, code) in runs.zip(text.whole_lines()) {
-            lines.push(prefixed_with_spans(
-                &format!("{:digits$}  ", run[0].0.line),
-                code.content(),
-                &spans,
-                text.offset_of(code),
-            ));
+            let number = format!("{:digits$}  ", run[0].0.line);
+            let line = prefixed_with_spans(&number, code.content(), &spans, text.offset_of(code));
+            lines.extend((run[0].0.line > 0).then_some(line));
             for (remark, count) in run {
                 let column = remark.column.saturating_sub(1);
                 let pointer = if column < code.content().len().min(FURTHEST_CARET) {

@@ -88,6 +88,7 @@ impl Report for OfDiffs {
         let (mut changes, mut unchanged, mut caveats, mut total) =
             (Vec::new(), 0, Vec::new(), Stat::default());
         let mut unknown = Vec::new();
+        let options = &Options { no_debug: !options.exact || options.no_debug, ..options.clone() };
         for File { name: file, modules, own } in &self.0 {
             let diff = match Diff::new(
                 Sides::each(|side| &*modules[side]),
@@ -156,6 +157,7 @@ impl Report for OfPasses {
 
     fn make(&self, options: &Options) -> Result<Lists, Error> {
         let (tracks, unclear) = clear_tracks(&self.0, &options.functions)?;
+        let reading = Options { no_debug: true, ..options.clone() }.reading();
         let (mut lists, mut json) = (Lists::default(), Vec::new());
         lists
             .headings
@@ -165,7 +167,7 @@ impl Report for OfPasses {
             for (at, new) in track.versions.iter().enumerate() {
                 let old = &track.versions[at.saturating_sub(1)];
                 let (stat, label) = (
-                    old.compare(new, options.reading()).stat(),
+                    old.compare(new, reading).stat(),
                     if at == 0 { Author::Input } else { new.author() }.label(),
                 );
                 if at == 0 || !stat.is_empty() {

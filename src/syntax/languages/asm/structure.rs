@@ -85,6 +85,7 @@ impl Structure for Assembly {
             ".zerofill" => 5,
             _ => usize::from(first.is_in(DESCRIBING)),
         };
+        line.has_frame |= line.ignores_registers && operands::sets_frame(line);
         for at in 0..line.tokens.len() {
             let word = line.word(at);
             if let Some(chosen) = (line.ignores_registers && at > 0 && !is_directive)

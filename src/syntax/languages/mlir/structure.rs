@@ -122,9 +122,8 @@ impl Structure for Mlir {
     fn origin<'a>(&self, line: &'a str) -> Option<OriginFact<'a>> {
         // A block's arguments have locations of their own, and an operation's comes last.
         let (before, location) = line.cut_last(" loc(").filter(|_| !line.ends_with([':', '{']))?;
-        let of = before
-            .strip_suffix(" =")
-            .map_or(Subject::Instruction, |alias| Subject::Name(alias.hashed()));
+        let own = if line.starts_with('}') { Subject::Region } else { Subject::Instruction };
+        let of = before.strip_suffix(" =").map_or(own, |alias| Subject::Name(alias.hashed()));
         let refers = LEXICON
             .split(location)
             .into_iter()
