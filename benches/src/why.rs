@@ -38,7 +38,8 @@ pub fn run() -> Result<()> {
     )?;
     table("Asking why", "Task | Beside | That | irview | Share");
 
-    let viewer = "python $(dirname $(realpath $(which opt)))/../share/opt-viewer/opt-viewer.py";
+    let llvm = "$(dirname $(realpath $(which opt)))/..";
+    let viewer = format!("python {llvm}/share/opt-viewer/opt-viewer.py");
     let theirs = seconds(|| shell(&format!("{viewer} -n lib.opt.yaml -o viewer")))?;
     row(
         "Remarks to HTML, ms",
@@ -53,7 +54,9 @@ pub fn run() -> Result<()> {
     // Copies under other names, linked, so that the debug information is as large as the code.
     let copies = 100_000_000 / fs::metadata(folder.path().join("lib.ll"))?.len() + 1;
     shell(&format!(
-        "for n in $(seq {copies}); do sed \"s/@\\(_*ts_\\)/@c${{n}}_\\1/g\" lib.ll > copy$n.ll; done; llvm-link -S copy*.ll -o huge.ll"
+        r#"for n in $(seq {copies}); do
+            sed -E -e "s/@(_?ts_)/@c${{n}}_\1/g" -e 's/^define (dso_local|hidden)/define weak \1/' lib.ll > copy$n.ll
+        done && {llvm}/bin/llvm-link -S copy*.ll -o huge.ll"#
     ))?;
     let pick = "huge.ll --function c1_ts_parser_parse --to ansi";
     row(

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::{Interval, Line, Part, Places, origins::Origins};
 use crate::{
     base::{
-        Error,
+        Error, parallel,
         text::{Table, Text},
     },
     syntax::{
@@ -143,6 +143,13 @@ impl Module {
 
     pub fn places(&self) -> &Places {
         self.places.get_or_init(|| Places::find(self))
+    }
+
+    /// Showing source takes two scans of the whole text, which can run at once.
+    pub fn prepare_for_source(&self) {
+        parallel::join(self.text().len(), &mut || _ = self.origins(), &mut || {
+            _ = self.debug_names()
+        });
     }
 
     pub(super) fn origins(&self) -> &Origins {

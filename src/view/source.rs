@@ -48,6 +48,7 @@ impl<'a> SourceLines<'a> {
     pub fn new(options: &'a Options, shown: &[Shown<'a>]) -> Result<Self, Error> {
         let mut has_any = false;
         for Shown { module, parts, .. } in shown {
+            module.prepare_for_source();
             for function in module.functions() {
                 let next = parts.iter().find(|part| {
                     part.bytes.start < function.bytes.end && function.bytes.start < part.bytes.end

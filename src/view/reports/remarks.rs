@@ -172,7 +172,7 @@ impl OnSource {
         /// Further in, the words would be off the screen.
         const FURTHEST_CARET: usize = 50;
         /// Where a remark goes on to the next line.
-        const WIDTH: usize = 100;
+        const WIDTH: usize = 116;
         let (runs, mut text, mut language, mut why) =
             (remarks.chunk_by(|(a, _), (b, _)| a.line == b.line), String::new(), None, None);
         for Remark { file, line, .. } in runs.clone().map(|run| &run[0].0) {

@@ -99,7 +99,10 @@ pub(super) fn debug_names(text: &str) -> Table {
         let definition = code.starts_with('!').then(|| code.cut(" = ")).flatten();
         let own = definition.and_then(|(name, _)| number(&name[1..], text));
         let may_need = own.is_none() && !code.starts_with("!llvm.dbg.cu") && !is_record(code);
-        references(code, text, &mut |number, before| {
+        // Most nodes are locations, which lead only to more debug information.
+        let is_location = |(_, node): &(&str, &str)| node.starts_with("!DILocation(");
+        let naming = definition.filter(is_location).map_or(code, |(name, _)| name);
+        references(naming, text, &mut |number, before| {
             nodes.resize(nodes.len().max(number + 1), Node::default());
             nodes[number].is_mentioned |= own != Some(number);
             if may_need && !before.trimmed().ends_with_any(&DEBUG_ATTACHMENTS) {
