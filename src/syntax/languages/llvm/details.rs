@@ -96,10 +96,13 @@ pub(super) fn debug_names(text: &str) -> Table {
     let (mut nodes, mut needed) = (Vec::<Node>::new(), Vec::new());
     for line in text.whole_lines() {
         let code = line.trimmed();
+        if code.starts_with("#dbg_") {
+            continue;
+        }
         let definition = code.starts_with('!').then(|| code.cut(" = ")).flatten();
         let own = definition.and_then(|(name, _)| number(&name[1..], text));
         let may_need = own.is_none() && !code.starts_with("!llvm.dbg.cu") && !is_record(code);
-        // Most nodes are locations, which lead only to more debug information.
+        // Locations, like the records above, are many, and lead only to more debug information.
         let is_location = |(_, node): &(&str, &str)| node.starts_with("!DILocation(");
         let naming = definition.filter(is_location).map_or(code, |(name, _)| name);
         references(naming, text, &mut |number, before| {
