@@ -17,7 +17,7 @@ DISPLAYS = {
         "sum += a[i]",
         "safe to reorder",
         "vectorized loop",
-        "shufflevector",
+        "1 function changed",
         "LoopVectorizePass",
     ],
     "rust-compilers": [
