@@ -11,7 +11,11 @@ NOTEBOOKS = sorted((Path(os.environ["IRVIEW_CORPUS"]) / "notebooks").glob("*.ipy
 assert NOTEBOOKS
 
 
-def is_empty_code(cell):
+def is_left_out(cell):
+    """Empty code, and raw cells that are meant for another format."""
+    others = ["text/latex", "text/restructuredtext", "text/x-python"]
+    if cell["cell_type"] == "raw":
+        return cell["metadata"].get("raw_mimetype") in others
     return cell["cell_type"] == "code" and not ("".join(cell["source"]).strip() or cell["outputs"])
 
 
@@ -25,7 +29,7 @@ def test_the_page_is_whole_offline_and_fits_a_phone(path, tmp_path, browser):
 
     page = open_offline(browser, out, viewport={"width": 380, "height": 800})
     assert page.locator("main > .cell").count() == sum(
-        not is_empty_code(cell) for cell in notebook["cells"]
+        not is_left_out(cell) for cell in notebook["cells"]
     )
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
