@@ -21,7 +21,9 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `files` | `open` and `Source`, which read files and streams |
+//! | `files` | `open`, `Source` and `Dumps`, which read files, streams and folders |
+//! | `language-files` | `Language::from_json`, and the languages in the user's configuration folder |
+//! | `all-languages` | GIMPLE, jaxprs and disassembly |
 //! | `reports` | Remarks, blame, summaries, and a log's IR at one point or against another log |
 //! | `sil` | A typed model of Swift SIL, with a parser and a printer |
 //! | `accelerate` | A model of the Accelerate array language, with a builder and a printer |
@@ -59,7 +61,7 @@ pub use crate::callers::cells;
 #[cfg(feature = "export")]
 pub use crate::callers::export;
 #[cfg(feature = "files")]
-pub use crate::callers::files::{Source, open};
+pub use crate::callers::files::{Dumps, Source, files_under, open};
 #[doc(hidden)]
 pub use crate::host::{Lines, session};
 #[cfg(feature = "accelerate")]

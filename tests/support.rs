@@ -3,7 +3,7 @@
 use irview::{Format, View};
 
 /// Each language, with a sample that holds one of each shape of line.
-pub const SAMPLES: [(&str, &str); 13] = [
+pub const SAMPLES: [(&str, &str); 16] = [
     ("llvm", include_str!("samples/sample.llvm")),
     ("mlir", include_str!("samples/sample.mlir")),
     ("sil", include_str!("samples/sample.sil")),
@@ -17,6 +17,9 @@ pub const SAMPLES: [(&str, &str); 13] = [
     ("ptx", include_str!("samples/sample.ptx")),
     ("spirv", include_str!("samples/sample.spirv")),
     ("hlo", include_str!("samples/sample.hlo")),
+    ("objdump", include_str!("samples/sample.objdump")),
+    ("gimple", include_str!("samples/sample.gimple")),
+    ("jaxpr", include_str!("samples/sample.jaxpr")),
 ];
 
 pub fn spans(view: &View) -> Vec<(Option<String>, String)> {

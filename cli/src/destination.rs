@@ -35,6 +35,10 @@ pub struct Destination {
     /// The files that options name, which are inputs too.
     #[arg(skip)]
     named: Vec<PathBuf>,
+
+    /// That of a page, if not the names of the inputs.
+    #[arg(skip)]
+    title: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -76,6 +80,10 @@ impl Destination {
             named: options.files().chain(env::var_os("IRVIEW_THEME").map(Into::into)).collect(),
             ..self
         }
+    }
+
+    pub fn titled(&mut self, title: &str) {
+        self.title = Some(title.into());
     }
 
     pub fn for_graph(self) -> Self {
@@ -121,7 +129,10 @@ impl Destination {
             inputs.iter().cloned().chain(self.named.iter().cloned().map(Input::File)).collect();
         let mut output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), &read)?;
         let out = &mut Lines::new(output.writer());
-        let title = inputs.iter().map(Input::name).collect::<Vec<_>>().join(", ");
+        let title = self
+            .title
+            .clone()
+            .unwrap_or_else(|| inputs.iter().map(Input::name).collect::<Vec<_>>().join(", "));
         let (page_start, page_end) = if is_page { page::shell(&title) } else { <_>::default() };
 
         let mut status = ExitCode::SUCCESS;

@@ -7,11 +7,12 @@ use clap::Args;
 use irview::{
     Language, View,
     cells::{Kind, ViewOptions},
+    files_under,
 };
 
 use crate::{
     destination::{Destination, terminal_width, write},
-    input::{Input, files_under},
+    input::Input,
     is_closed_pipe,
 };
 
@@ -67,7 +68,7 @@ impl Diff {
     }
 
     fn read(&self, input: &Input) -> Result<View> {
-        Ok(self.view.prepare(input.open()?)?.into_view())
+        Ok(input.prepare(&self.view)?.into_view())
     }
 
     fn of_files(&self) -> Result<(Vec<Input>, View)> {
@@ -95,9 +96,7 @@ impl Diff {
         ensure!(self.view.summary, "two folders are compared only with --summary");
         let names: BTreeSet<_> =
             files_under(&self.old)?.into_iter().chain(files_under(&self.new)?).collect();
-        let is_ir = |name: &PathBuf| {
-            Language::for_path(name).is_some_and(|own| !["c", "rust", "text"].contains(&own.name()))
-        };
+        let is_ir = |name: &PathBuf| Language::for_path(name).is_some_and(|own| own.is_ir());
         let (mut inputs, mut files) = (Vec::new(), Vec::new());
         for name in names.into_iter().filter(is_ir) {
             let mut read = |folder: &PathBuf| {

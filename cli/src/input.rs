@@ -1,13 +1,17 @@
 //! A file to read, or standard input.
 
 use std::{
-    io::{self, IsTerminal},
+    io::{self, BufRead, IsTerminal, Read},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, ensure};
-use irview::Source;
-use walkdir::{DirEntry, WalkDir};
+use irview::{
+    Error, MAX_INPUT, Source,
+    cells::{Binary, ViewOptions},
+};
+
+use crate::tools;
 
 #[derive(Clone)]
 pub enum Input {
@@ -40,26 +44,31 @@ impl Input {
     }
 
     /// Says that an error of a view is about this input.
-    pub fn blame(&self, error: irview::Error) -> irview::Error {
-        if matches!(error, irview::Error::Write(_)) { error } else { error.at(self.name()) }
+    pub fn blame(&self, error: Error) -> Error {
+        if matches!(error, Error::Write(_)) { error } else { error.at(self.name()) }
     }
 
-    pub fn open(&self) -> Result<Source<'static>, irview::Error> {
+    /// Opens IR, with the `options` for its language and theme. A binary goes through its tool.
+    pub fn prepare(&self, options: &ViewOptions) -> Result<Source<'static>, Error> {
+        let binary = match self {
+            Self::File(path) => Binary::open(path),
+            Self::Stdin if io::stdin().lock().fill_buf().is_ok_and(Binary::starts_with) => {
+                let mut bytes = Vec::new();
+                io::stdin()
+                    .take(MAX_INPUT as u64)
+                    .read_to_end(&mut bytes)
+                    .map_err(|error| Error::Read(error.into()))?;
+                Binary::of_bytes(&self.name(), &bytes).transpose()?
+            }
+            Self::Stdin => None,
+        };
+        options.prepare(binary.map_or_else(
+            || self.open(),
+            |binary| binary.disassemble(options.wants_locations(), &mut tools::run),
+        )?)
+    }
+
+    pub fn open(&self) -> Result<Source<'static>, Error> {
         self.path().map_or_else(|| Ok(Source::new(&self.name(), io::stdin())), Source::open)
     }
-}
-
-/// The files in a folder and below, in order, by their paths from it. Hidden ones are left out.
-pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let is_visible = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        let path = entry?.into_path();
-        files.extend(
-            path.is_file().then(|| path.strip_prefix(folder).map(PathBuf::from)).transpose()?,
-        );
-    }
-    Ok(files)
 }

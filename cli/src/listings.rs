@@ -9,13 +9,14 @@ const SAMPLE: &str = r#"%sum = call fast float @add(ptr %p, i32 42) ; "text""#;
 
 pub fn languages() -> Result<()> {
     let mut out = io::stdout().lock();
-    for language in Language::all() {
+    let installed = Language::installed();
+    for language in Language::all().chain(installed.iter().flatten().cloned()) {
         let extensions = language.extensions().iter().map(|extension| format!(".{extension}"));
         let others: Vec<_> =
             language.aliases().iter().map(|a| a.to_string()).chain(extensions).collect();
         writeln!(out, "{:<12}{:<18}{}", language.name(), language.title(), others.join(" "))?;
     }
-    Ok(())
+    Ok(installed.into_iter().try_for_each(|language| language.map(drop))?)
 }
 
 pub fn completions(shell: clap_complete::Shell, command: clap::Command) -> Result<()> {

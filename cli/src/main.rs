@@ -1,9 +1,10 @@
 //! The `irview` command: arguments and exit codes. The library does the work.
 
-mod cfg;
 mod destination;
 mod diff;
+mod graphs;
 mod input;
+mod interrupts;
 mod kernel;
 mod listings;
 mod notebooks;
@@ -13,6 +14,7 @@ mod passes;
 mod print;
 mod remarks;
 mod show;
+mod tools;
 
 use std::{
     io::{self, ErrorKind},
@@ -20,7 +22,10 @@ use std::{
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
-use irview::Format;
+use irview::{
+    Format, View,
+    cells::{Kind, ViewOptions},
+};
 
 /// It asks for huge pages, which halves the time to read a large file.
 #[global_allocator]
@@ -36,7 +41,7 @@ Examples:
   irview big.ll --function parse --demangle --no-debug
   irview bad.ll --underline %x --note '12:used before its definition' --context 2
   irview diff before.ll after.ll
-  opt -O2 -disable-output -print-after-all main.ll 2>&1 | irview passes -o passes.html
+  irview passes -o passes.html -- clang -O2 -c main.c
   irview cfg main.ll --function main -o main.svg
   irview export lesson.ipynb";
 
@@ -55,12 +60,16 @@ struct Arguments {
 enum Command {
     /// Show what changed between two files, renumbering aside
     Diff(diff::Diff),
-    /// Show what each pass in a log of dumps changed
+    /// Show what each pass changed, from a log, a folder of dumps or a compiler
     Passes(passes::Passes),
     /// Show optimisation remarks on their source
     Remarks(remarks::Remarks),
     /// Draw a function's control-flow graph
-    Cfg(cfg::Cfg),
+    #[command(after_help = graphs::CFG_EXAMPLES, mut_args(|option| ViewOptions::hide_unless_for(Kind::Graph, option)))]
+    Cfg(graphs::Graph),
+    /// Draw a function's values and their uses
+    #[command(after_help = graphs::DATAFLOW_EXAMPLES, mut_args(|option| ViewOptions::hide_unless_for(Kind::Dataflow, option)))]
+    Dataflow(graphs::Graph),
     /// Parse SIL or Accelerate, and print it from its tree
     Print(print::Print),
     /// Turn notebooks into self-contained HTML pages, running nothing
@@ -106,7 +115,8 @@ fn main() -> ExitCode {
         Some(Command::Diff(diff)) => diff.run(),
         Some(Command::Passes(passes)) => passes.run(),
         Some(Command::Remarks(remarks)) => remarks.run(),
-        Some(Command::Cfg(cfg)) => cfg.run(),
+        Some(Command::Cfg(graph)) => graph.run(View::cfg),
+        Some(Command::Dataflow(graph)) => graph.run(View::dataflow),
         Some(Command::Print(print)) => print.run(),
         Some(Command::Export(export)) => export.run(),
         Some(Command::Run(run)) => run.run().map(succeeded),

@@ -7,11 +7,12 @@ use clap::Args;
 use irview::{
     Language,
     cells::{Kind, ViewOptions},
+    files_under,
 };
 
 use crate::{
     destination::{Destination, write},
-    input::{Input, files_under},
+    input::Input,
 };
 
 const EXAMPLES: &str = "\

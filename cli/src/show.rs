@@ -31,7 +31,7 @@ impl Show {
         self.destination.with(&self.view).show_each(
             &Input::all(self.files)?,
             |input, format, out| {
-                let source = self.view.prepare(input.open()?)?;
+                let source = input.prepare(&self.view)?;
                 if self.view.are_plain() {
                     return source.write(format, out);
                 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "reports")]
 pub(crate) mod census;
+pub(crate) mod dataflow;
 pub(crate) mod diff;
 pub(crate) mod graph;
 pub(crate) mod history;

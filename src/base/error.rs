@@ -53,7 +53,7 @@ pub enum Error {
         found: &'static str,
     },
     /// SVG or DOT was asked of a view that is not a graph.
-    #[error("only a control-flow graph can be written as SVG or DOT")]
+    #[error("only a graph can be written as SVG or DOT")]
     NotAGraph,
     /// A range of lines or columns does not start at one that exists.
     #[error("{}", range_problem(unit, *first, *last, *count))]
@@ -112,6 +112,19 @@ pub enum Error {
         /// The languages that have one.
         known: Vec<String>,
     },
+    /// Dataflow was asked of a function in which nothing is known to define a value.
+    #[error("dataflow needs values with definitions and uses, and none is known in this function")]
+    NoValues,
+    /// The function has no value of this name.
+    #[error("no value is named `{name}` in this function; {}", hint(near, known, ""))]
+    UnknownValue {
+        /// The name that was asked for.
+        name: String,
+        /// The closest names that exist.
+        near: Vec<String>,
+        /// The names of all the values.
+        known: Vec<String>,
+    },
     /// A graph was asked of a text with no function.
     #[error("a graph is of a function, and no function has a body here")]
     NoFunction,
@@ -126,8 +139,8 @@ pub enum Error {
         /// Their names, demangled.
         names: Vec<String>,
     },
-    /// A graph with this many blocks is too large for a picture.
-    #[error("this graph, of {0} blocks, is too large to draw; it can be written as DOT")]
+    /// A graph with this many blocks or operations is too large for a picture.
+    #[error("this graph, of {0} nodes, is too large to draw; it can be written as DOT")]
     GraphTooLarge(usize),
     /// No function was found, because the text was copied with its line numbers.
     #[error("each line starts with its number, which hides the functions; remove the numbers")]
@@ -141,6 +154,23 @@ pub enum Error {
          `--mlir-print-ir-after-all`, and most compilers write them to standard error"
     )]
     NoDumps,
+    /// No file in a folder is a dump of IR.
+    #[error(
+        "no file here is a dump of IR; they come from options such as `-ir-dump-directory`, \
+         `--mlir-print-ir-tree-dir`, `-Z dump-mir`, `-fdump-tree-all` and `--xla_dump_to`"
+    )]
+    NoDumpFiles,
+    /// Some files are logs of passes, and others are IR with no banner.
+    #[error("some of these files are logs of passes, and some are plain IR; give only one kind")]
+    MixedDumps,
+    /// No tool is installed that turns a binary into text.
+    #[error("this is {kind}, which takes `{}` to read, and that is not on the PATH", tools.join("` or `"))]
+    NoDisassembler {
+        /// Such as `LLVM bitcode`.
+        kind: &'static str,
+        /// The programs that would do.
+        tools: Vec<String>,
+    },
     /// A theme, or a style in one, is malformed.
     #[error("invalid theme: {0}")]
     InvalidTheme(String),
@@ -185,7 +215,7 @@ pub enum Error {
     #[error("{0}")]
     InvalidCell(String),
     /// A tool of an IR cell is not installed.
-    #[error("`{name}` was not found; {}", hint(near, &[], "it must be on the PATH that Jupyter was started with"))]
+    #[error("`{name}` was not found; {}", hint(near, &[], "it must be on the PATH, which for a cell is the one that Jupyter was started with"))]
     UnknownTool {
         /// The program.
         name: String,
@@ -243,7 +273,7 @@ impl Error {
         Self::Write(error.into())
     }
 
-    #[cfg(any(feature = "export", all(feature = "accelerate", feature = "serde")))]
+    #[cfg(any(feature = "language-files", all(feature = "accelerate", feature = "serde")))]
     pub(crate) fn json(text: &str, error: &serde_json::Error) -> Self {
         let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
@@ -256,7 +286,7 @@ impl Error {
     }
 
     #[cfg(any(
-        feature = "export",
+        feature = "language-files",
         feature = "sil",
         all(feature = "accelerate", feature = "serde")
     ))]

@@ -78,6 +78,12 @@ impl<S: AsRef<str>> IntoLanguage for S {
         if name.is_empty() || name.eq_ignore_ascii_case("auto") {
             return None;
         }
+        #[cfg(feature = "language-files")]
+        match Language::find(name) {
+            Ok(Some(language)) => return Some(language),
+            Ok(None) => {}
+            Err(error) => super::warn_once(error.to_string()),
+        }
         Some(Language::named(name).unwrap_or_else(|| {
             let known: Vec<_> = Language::all().map(|known| known.name().to_owned()).collect();
             super::warn_once(format!(

@@ -4,6 +4,8 @@ mod display;
 mod evcxr;
 mod fallback;
 mod journal;
+#[cfg(feature = "language-files")]
+mod languages;
 mod lines;
 mod output;
 pub mod session;
@@ -15,14 +17,14 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-#[cfg(feature = "cells")]
-pub(crate) use self::sources::Folders;
 #[cfg(feature = "reports")]
 pub use self::sources::{newly_missed, remarks};
 pub use self::{
     display::{IrDisplay, cprint},
     lines::Lines,
 };
+#[cfg(feature = "cells")]
+pub(crate) use self::{languages::is_language_file, sources::Folders};
 use crate::{
     base::{Error, controls::visible},
     page::{

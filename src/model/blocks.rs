@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Body, Instruction, Module, Names, Part};
+use super::{Body, Instruction, Module, Names, Part, jumps};
 use crate::{
     base::text::{Table, Text},
     syntax::structure::{Flow, Lexicon, Position, Statement},
@@ -18,6 +18,8 @@ pub(crate) struct Blocks {
     /// One for each branch target, even if a block has the same one twice. They are in the order
     /// of their blocks.
     pub edges: Vec<Edge>,
+    /// How many jumps go where the text does not say.
+    pub unknown_jumps: usize,
 }
 
 pub(crate) struct Block {
@@ -26,7 +28,7 @@ pub(crate) struct Block {
     pub label_end: Option<usize>,
     /// The index of each instruction, and the bytes of its line. Blocks can share a line.
     pub pieces: Vec<(usize, Range<usize>)>,
-    key: u64,
+    pub(super) key: u64,
 }
 
 #[derive(Clone)]
@@ -41,12 +43,15 @@ impl Blocks {
     /// The blocks of a `body` that was read from `part`, which is a function or a fragment of one.
     /// `None` if the language has none.
     pub fn new(module: &Module, part: &Part, body: &Body, names: &Names) -> Option<Self> {
+        if let Some(steps) = module.structure().steps() {
+            return Some(jumps::blocks(module, steps, part, body));
+        }
         let (flow, lexicon) = (module.structure().flow()?, module.structure().lexicon());
         let function = module.function_at(part.bytes.start);
         let header = function.map_or("", |function| &module.source[function.header.clone()]);
         let last_line =
             function.filter(|function| function.is_complete).map(|function| function.lines.end);
-        let mut blocks = Self { all: Vec::new(), edges: Vec::new() };
+        let mut blocks = Self::default();
         let mut entry = flow.entry(header);
         // The highest number that a name has had, and the block that a terminator has ended.
         let (mut number, mut ended) =

@@ -6,6 +6,7 @@
 mod blocks;
 mod body;
 mod interval;
+mod jumps;
 mod line;
 mod module;
 mod names;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Interval, Line, Part, Places, origins::Origins};
+use super::{Interval, Line, Part, Places, jumps, origins::Origins};
 use crate::{
     base::{
         Error, parallel,
@@ -12,7 +12,7 @@ use crate::{
         Language,
         highlight::{self, LONGEST_DOCUMENT},
         scope::Span,
-        structure::{DebugNames, Function, Structure},
+        structure::{DebugNames, Function, Outline, Structure, Tag},
     },
 };
 
@@ -25,11 +25,14 @@ pub(crate) struct Module {
     pub input: Option<Arc<Module>>,
     /// Given by a printer, or found by a grammar that needs the whole text.
     spans: OnceLock<Arc<Vec<Span>>>,
+    /// What a printer has marked. It takes the place of the language's structure.
+    outline: Option<Arc<Outline>>,
     functions: OnceLock<Vec<Function>>,
     places: OnceLock<Places>,
     origins: OnceLock<Origins>,
     debug_names: OnceLock<Table>,
     has_block_addresses: OnceLock<bool>,
+    tables: OnceLock<Table>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,17 +56,28 @@ impl Module {
             origins: OnceLock::new(),
             debug_names: OnceLock::new(),
             has_block_addresses: OnceLock::new(),
+            tables: OnceLock::new(),
+            outline: None,
         }
     }
 
-    pub fn with_spans(self, spans: Vec<Span>) -> Self {
-        Self { spans: Arc::new(spans).into(), ..self }
+    /// With what a printer has said of it. A language that knows its own structure needs no `tags`.
+    pub fn printed(self, spans: Vec<Span>, tags: Vec<Tag>) -> Self {
+        let spans = Arc::new(spans);
+        let outline = (!tags.is_empty() && !self.structure().has_names())
+            .then(|| Outline::new(self.source.clone(), tags, spans.clone()).into());
+        Self { spans: spans.into(), outline, ..self }
     }
 
     /// The same text, read as `language`.
     pub fn in_language(&self, language: &Language) -> Self {
         let module = Self::within(language.clone(), self.source.clone(), self.whole.clone());
-        Self { spans: self.spans.clone(), input: self.input.clone(), ..module }
+        Self {
+            spans: self.spans.clone(),
+            outline: self.outline.clone(),
+            input: self.input.clone(),
+            ..module
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -76,8 +90,8 @@ impl Module {
         if is_slice { self.source.around(part).1 } else { "" }
     }
 
-    pub fn structure(&self) -> &'static dyn Structure {
-        self.language.structure()
+    pub fn structure(&self) -> &dyn Structure {
+        self.outline.as_deref().map_or(self.language.structure(), |outline| outline)
     }
 
     pub fn spans(&self) -> Option<&[Span]> {
@@ -154,6 +168,13 @@ impl Module {
 
     pub(super) fn origins(&self) -> &Origins {
         self.origins.get_or_init(|| Origins::find(self))
+    }
+
+    /// Where each table of addresses starts, by the hash of its label.
+    pub(super) fn tables(&self) -> &Table {
+        self.tables.get_or_init(|| {
+            self.structure().steps().map(|steps| jumps::tables(self, steps)).unwrap_or_default()
+        })
     }
 
     pub fn has_block_addresses(&self) -> bool {

@@ -101,6 +101,7 @@ impl Scopes {
     /// Starts a function, or what comes after one.
     pub fn restart(&mut self, owner: Option<u64>, was_in_function: bool) {
         if was_in_function {
+            self.bindings.clear();
             self.open.truncate(self.base);
         }
         (self.locals, self.owner, self.base) = (Table::default(), owner, self.open.len());
@@ -122,7 +123,7 @@ impl Scopes {
     }
 
     /// What an operation binds lasts through all its regions.
-    pub fn end_line(&mut self) {
+    pub fn end_bindings(&mut self) {
         let depth = self.open.len();
         while let Some((region, _)) = self.bindings.pop_if(|(_, outer)| *outer >= depth) {
             self.has_ended[region as usize - 1] = true;

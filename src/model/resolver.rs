@@ -185,6 +185,9 @@ impl<'a> Resolver<'a> {
             lexicon.push_tokens(facts.line, &mut facts.tokens);
             structure.read(facts);
         }
+        if !facts.continues {
+            self.scopes.end_bindings();
+        }
         let (first, depth) = (self.scopes.names.mentions.len(), self.scopes.depth());
         let mut draft = Draft { line, shape: Shape::EMPTY, stems: 0, family: 0, plain: 0 };
         if !lexicon.is_free_form && facts.names.is_empty() {
@@ -197,7 +200,6 @@ impl<'a> Resolver<'a> {
             });
             self.push_tokens(&mut draft, facts);
         }
-        self.scopes.end_line();
 
         let (shape, guide) = (draft.shape.hash, mix(draft.shape.hash, draft.stems));
         let names = &mut self.scopes.names;
@@ -301,6 +303,7 @@ impl<'a> Resolver<'a> {
             }
             (_, Spelling::Fixed) => name.key,
             (_, Spelling::Numbered) => stem(fact.id),
+            (_, Spelling::Address) => 0,
             (_, Spelling::Free) => {
                 draft.stems = mix(draft.stems, stem(fact.id));
                 0

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Picture, Progress, Row, Table, render::Renderer, sheet::Sheet};
+use super::{Drawing, Progress, Row, Table, render::Renderer, sheet::Sheet};
 use crate::{
     base::Error,
     model::{Line, Look},
@@ -40,7 +40,7 @@ pub(crate) enum Item<'a> {
     Unchanged(usize, Option<Later<'a>>),
     /// A long listing. A notebook shows its index, if it has one, in place of the items.
     Indexed(Box<dyn FnOnce() -> Option<Index<'a>> + 'a>, Vec<Item<'a>>),
-    Picture(Picture<'a>),
+    Picture(Box<dyn Drawing<'a> + 'a>),
     Later(Later<'a>),
 }
 

@@ -16,9 +16,9 @@ use crate::model::Look;
 
 const GREEN: RgbColor = RgbColor(0x2e, 0xa0, 0x43);
 const RED: RgbColor = RgbColor(0xf0, 0x48, 0x42);
-const YELLOW: RgbColor = RgbColor(0xf0, 0xbe, 0x1e);
-const BLUE: RgbColor = RgbColor(0x00, 0x82, 0xff);
-const PURPLE: RgbColor = RgbColor(0xbe, 0x3c, 0xff);
+pub(crate) const YELLOW: RgbColor = RgbColor(0xf0, 0xbe, 0x1e);
+pub(crate) const BLUE: RgbColor = RgbColor(0x00, 0x82, 0xff);
+pub(crate) const PURPLE: RgbColor = RgbColor(0xbe, 0x3c, 0xff);
 pub(crate) const GREEN_INK: RgbColor = RgbColor(0x00, 0x91, 0x48);
 pub(crate) const RED_INK: RgbColor = RgbColor(0xe1, 0x45, 0x45);
 pub(crate) const ORANGE: RgbColor = RgbColor(0xc5, 0x63, 0x00);

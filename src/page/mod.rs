@@ -19,7 +19,7 @@ pub use self::{
 pub(crate) use self::{
     bundle::MAX_HTML,
     items::{Caption, Fold, Index, IndexEntry, Item, Page},
-    picture::Picture,
+    picture::{DataflowPicture, Drawing, Picture},
     sheet::Progress,
     table::{Row, Signs, Table},
 };

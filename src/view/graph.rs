@@ -8,7 +8,7 @@ use super::{
 use crate::{
     analysis::graph::{Graph, check_language},
     base::{Error, text::Text, words::counted},
-    model::{Block, Line, Module, Part, pick, symbols::caption_name},
+    model::{Block, FunctionId, Line, Module, Part, pick, symbols::caption_name},
     page::{Picture, Row, Table},
 };
 
@@ -20,13 +20,19 @@ pub(super) struct Cfg<'a> {
     marks: Marks<'a>,
 }
 
+/// The functions that a graph could be of.
+pub(super) fn candidates(module: &Module, options: &Options) -> Result<Vec<FunctionId>, Error> {
+    module.check_functions()?;
+    Ok(match &options.functions[..] {
+        [] => module.function_ids(),
+        queries => pick(&[module], queries)?.remove(0).functions,
+    })
+}
+
 impl<'a> Cfg<'a> {
     pub fn new(module: &'a Module, options: &'a Options) -> Result<Self, Error> {
-        check_language(&module.language)?;
-        let functions = match &options.functions[..] {
-            [] => module.function_ids(),
-            queries => pick(&[module], queries)?.remove(0).functions,
-        };
+        check_language(module)?;
+        let functions = candidates(module, options)?;
         let id = module
             .only_function(&functions, options.functions.first().map_or("", String::as_str))?;
         let (function, reading) = (module.function(id), options.reading());
@@ -50,12 +56,18 @@ impl<'a> Cfg<'a> {
             signs: self.marks.signs(),
             ..Table::new(&self.module.language).numbered(self.options.number.into(), largest)
         };
-        let description = format!(
+        let mut description = format!(
             "{}: {}, {}",
             caption_name(self.function),
             counted(blocks.len(), "block"),
             counted(graph.links.len(), "edge")
         );
+        if graph.unknown_jumps > 0 {
+            description += &format!(
+                ", and {} whose targets the text does not show",
+                counted(graph.unknown_jumps, "computed jump")
+            );
+        }
         Picture { graph, function: self.function, description, blocks, table }
     }
 

@@ -32,6 +32,12 @@ impl View {
         self.with(|options| options.source_line = Some(SourceLine { file: file.to_string(), line }))
     }
 
+    /// In [`dataflow`](Self::dataflow), shows only what is near this value: two edges away, or as
+    /// many as [`context`](Self::context) says.
+    pub fn around(self, value: impl Display) -> Self {
+        self.with(|options| options.around = Some(value.to_string()))
+    }
+
     /// Shows the input's line numbers. In HTML they are not copied with the text.
     pub fn number(self) -> Self {
         self.with(|options| options.number = true)

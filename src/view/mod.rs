@@ -1,5 +1,6 @@
 //! [`View`]: a description of what to show, which is rendered only when it is shown.
 
+mod dataflow;
 mod diff;
 mod graph;
 mod hunks;
@@ -31,7 +32,7 @@ use crate::{
     base::{Error, Side, Sides},
     model::Module,
     page::{IntoTheme, Theme},
-    syntax::{Language, scope::Span},
+    syntax::{Language, scope::Span, structure::Tag},
 };
 
 /// IR that is ready to show. Make one with [`code`], [`diff`] or [`passes`]. Cloning is cheap.
@@ -52,6 +53,7 @@ pub struct View {
 enum Subject {
     Listing(Arc<Module>),
     Graph(Arc<Module>),
+    Dataflow(Arc<Module>),
     /// Each side has the options of the view that it came from.
     Diff(Sides<Arc<Module>>, Sides<Arc<Options>>),
     Passes(Arc<History>),
@@ -66,8 +68,13 @@ impl View {
         Self::of(Subject::Listing(Module::new(language, text).into()))
     }
 
-    pub(crate) fn scoped(language: Language, text: String, spans: Vec<Span>) -> Self {
-        Self::of(Subject::Listing(Module::new(language, text).with_spans(spans).into()))
+    pub(crate) fn scoped(
+        language: Language,
+        text: String,
+        spans: Vec<Span>,
+        tags: Vec<Tag>,
+    ) -> Self {
+        Self::of(Subject::Listing(Module::new(language, text).printed(spans, tags).into()))
     }
 
     pub(crate) fn failed(error: Error) -> Self {
@@ -80,12 +87,19 @@ impl View {
 
     /// The passes in this text, which is a log. `progress` is told how many bytes have been read.
     pub(crate) fn into_history(self, progress: &dyn Fn(usize)) -> Self {
-        let history = self.module().and_then(|log| History::of_log(&log.source, progress));
+        if matches!(self.subject, Subject::Passes(_)) {
+            return self;
+        }
+        let history = self.module().and_then(|log| History::of_log(log, progress));
         Self {
             subject: history
                 .map_or_else(Subject::Failed, |history| Subject::Passes(history.into())),
             ..self
         }
+    }
+
+    pub(crate) fn of_history(history: Result<History, Error>) -> Self {
+        history.map_or_else(Self::failed, |history| Self::of(Subject::Passes(history.into())))
     }
 
     fn comparing(old: Self, new: Self) -> Self {
@@ -104,10 +118,13 @@ impl View {
         Self { theme: views.new.theme.or(views.old.theme), ..Self::of(subject) }
     }
 
-    pub(crate) fn kind(&self) -> Result<Kind, Error> {
+    /// What this is a view of, unless it could not be made.
+    #[doc(hidden)]
+    pub fn kind(&self) -> Result<Kind, Error> {
         match &self.subject {
             Subject::Listing(_) => Ok(Kind::Listing),
             Subject::Graph(_) => Ok(Kind::Graph),
+            Subject::Dataflow(_) => Ok(Kind::Dataflow),
             Subject::Diff(..) => Ok(Kind::Diff),
             Subject::Passes(_) => Ok(Kind::Passes),
             Subject::Report(report) => Ok(report.kind()),
@@ -125,7 +142,9 @@ impl View {
     /// The IR that this is a view of.
     pub(crate) fn module(&self) -> Result<&Arc<Module>, Error> {
         match &self.subject {
-            Subject::Listing(module) | Subject::Graph(module) => Ok(module),
+            Subject::Listing(module) | Subject::Graph(module) | Subject::Dataflow(module) => {
+                Ok(module)
+            }
             _ => Err(self.wrong_kind("IR")),
         }
     }
@@ -145,11 +164,25 @@ impl View {
     /// assert!(dot.contains(r#""1" -> "1""#));
     /// ```
     pub fn cfg(self) -> Self {
-        Self {
-            subject: self.module().cloned().map_or_else(Subject::Failed, Subject::Graph),
-            verdict: OnceLock::new(),
-            ..self
-        }
+        self.drawn_as(Subject::Graph)
+    }
+
+    /// The operations of one function, with an edge from each value to its uses. Fusions and regions
+    /// are boxes. It has the formats of [`cfg`](Self::cfg), and takes `main` or the entry if no
+    /// function is picked.
+    ///
+    /// ```
+    /// let ir = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 2\n  ret i32 %y\n}";
+    /// let dot = irview::code("llvm", ir).dataflow().render(irview::Format::Dot);
+    /// assert!(dot.contains(r#""%x" -> "%y" [label="i32"]"#));
+    /// ```
+    pub fn dataflow(self) -> Self {
+        self.drawn_as(Subject::Dataflow)
+    }
+
+    fn drawn_as(self, graph: fn(Arc<Module>) -> Subject) -> Self {
+        let subject = self.module().cloned().map_or_else(Subject::Failed, graph);
+        Self { subject, verdict: OnceLock::new(), ..self }
     }
 
     /// Chooses the theme: a name such as `"dark"` or `"monokai"`, a file, or a [`Theme`].
@@ -166,7 +199,9 @@ impl View {
     pub fn language(&self) -> &Language {
         static TEXT: Language = Language::TEXT;
         match &self.subject {
-            Subject::Listing(module) | Subject::Graph(module) => &module.language,
+            Subject::Listing(module) | Subject::Graph(module) | Subject::Dataflow(module) => {
+                &module.language
+            }
             Subject::Diff(modules, _) => &modules.new.language,
             Subject::Passes(history) => &history.language,
             Subject::Report(_) | Subject::Failed(_) => &TEXT,

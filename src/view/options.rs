@@ -19,6 +19,8 @@ pub enum Kind {
     Listing,
     /// A control-flow graph.
     Graph,
+    /// A graph of values and their uses.
+    Dataflow,
     /// What changed between two texts.
     Diff,
     /// What each pass changed.
@@ -40,6 +42,7 @@ impl Kind {
         match self {
             Self::Listing => "on a listing",
             Self::Graph => "on a graph",
+            Self::Dataflow => "on dataflow",
             Self::Diff => "on a diff",
             Self::Passes => "on a view of passes",
             Self::Side => "on one side of a diff",
@@ -113,27 +116,29 @@ macro_rules! options {
 options! {
     "What to show" {
         /// Only this function: its raw or demangled name, or a part of one. May be repeated
-        "function" for [Listing Graph Diff Passes Side Remarks Blame Summary PassSummary] (short, value_name = "NAME") functions: Vec<String>,
+        "function" for [Listing Graph Dataflow Diff Passes Side Remarks Blame Summary PassSummary] (short, value_name = "NAME") functions: Vec<String>,
         /// Only these lines, counted from 1: A:B, A:, :B or A
         "lines" for [Listing Diff Side] (value_name = "A:B") lines: Option<Interval>,
         /// Only the instructions that came from this line of source, inlined ones included
         "source-line" for [Listing] (value_name = "FILE:LINE") source_line: Option<SourceLine>,
+        /// Only what is near this value
+        "around" for [Dataflow] (value_name = "VALUE") around: Option<String>,
         /// List the functions, with their sizes
         "outline" for [Listing] () outline: bool,
         /// In a notebook, do not fold a long module's functions
         "unfold" for [Listing] () unfold: bool,
         /// Show symbols demangled
-        "demangle" for [Listing Graph Diff Passes Side Blame Summary] () demangle: bool,
+        "demangle" for [Listing Graph Dataflow Diff Passes Side Blame Summary] () demangle: bool,
         /// Hide debug information
-        "no-debug" for [Listing Graph Diff Passes Side Blame Summary] () no_debug: bool,
+        "no-debug" for [Listing Graph Dataflow Diff Passes Side Blame Summary] () no_debug: bool,
         /// Hide all metadata, attributes, directives, unused labels and long constants
-        "simplify" for [Listing Graph Diff Passes Side Blame Summary] () simplify: bool,
+        "simplify" for [Listing Graph Dataflow Diff Passes Side Blame Summary] () simplify: bool,
         /// Show the input's line numbers
         "number" for [Listing Graph Diff Passes] (short) number: bool,
-        /// Only this many lines around each mark or change
-        "context" for [Listing Diff Passes] (value_name = "LINES") context: Option<usize>,
+        /// Only this many lines around each mark or change, or edges around a value
+        "context" for [Listing Dataflow Diff Passes] (value_name = "LINES") context: Option<usize>,
         /// A title to go above
-        "title" for [Listing Graph Diff Passes Remarks Blame Summary PassSummary] (allow_hyphen_values = true) title: Option<String>,
+        "title" for [Listing Graph Dataflow Diff Passes Remarks Blame Summary PassSummary] (allow_hyphen_values = true) title: Option<String>,
     }
     "Source" {
         /// Put each line of source above the instructions that came from it
@@ -194,6 +199,9 @@ impl Options {
         })?;
         self.refuse("without `--source`", &|option| {
             option == "source-root" && kind != Kind::Remarks && !self.source
+        })?;
+        self.refuse("without `--around`", &|option| {
+            option == "context" && kind == Kind::Dataflow && self.around.is_none()
         })?;
         self.refuse("with `--exact`", &|option| option == "ignore-registers" && self.exact)?;
         self.refuse("without `--side-by-side`", &|option| option == "width" && !self.side_by_side)?;

@@ -3,13 +3,14 @@
 use std::io::Write;
 
 use super::{
-    Options, Subject, View, diff::Diff, graph::Cfg, listing::Listing, passes::Passes, report::Lists,
+    Options, Subject, View, dataflow::Flow, diff::Diff, graph::Cfg, listing::Listing,
+    passes::Passes, report::Lists,
 };
 use crate::{
     analysis::{diff::Stat, history::Step},
     base::{Error, Sides, parallel},
     model::{Look, Module},
-    page::{Format, Item, Page, Progress, render::Renderer},
+    page::{Drawing, Format, Item, Page, Progress, render::Renderer},
     syntax::highlight::pieces,
 };
 
@@ -22,6 +23,7 @@ pub(crate) struct Plan<'a> {
 enum Analysis<'a> {
     Listing(Listing<'a>),
     Graph(Cfg<'a>),
+    Dataflow(Flow<'a>),
     Diff(Diff<'a>),
     Passes(Passes<'a>),
     Report(Lists),
@@ -87,15 +89,14 @@ impl View {
         let options = &*self.options;
         options.check(self.kind()?)?;
         if let Ok(module) = self.module()
-            && (options.outline
-                || !options.functions.is_empty()
-                || matches!(self.subject, Subject::Graph(_)))
+            && (options.outline || !options.functions.is_empty())
         {
             module.check_functions()?;
         }
         let analysis = match &self.subject {
             Subject::Listing(module) => Analysis::Listing(Listing::new(module, options)?),
             Subject::Graph(module) => Analysis::Graph(Cfg::new(module, options)?),
+            Subject::Dataflow(module) => Analysis::Dataflow(Flow::new(module, options)?),
             Subject::Passes(history) => Analysis::Passes(Passes::new(history, options)?),
             Subject::Diff(modules, own) => {
                 let diff = Diff::new(
@@ -125,12 +126,11 @@ impl View {
     ) -> Result<(), Error> {
         if format != format.for_text() {
             let title = self.options.title.as_deref();
-            let text = match (self.plan()?.analysis, format) {
-                (Analysis::Graph(graph), Format::Dot) => graph.picture().to_dot(title),
-                (Analysis::Graph(graph), Format::Svg) => {
-                    graph.picture().to_svg(renderer, title)?.markup
-                }
-                (Analysis::Report(Lists { json: Some(json), .. }), Format::Json) => json,
+            let plan = self.plan()?;
+            let text = match (plan.drawing(), &plan.analysis, format) {
+                (Some(drawing), _, Format::Dot) => drawing.to_dot(title),
+                (Some(drawing), _, Format::Svg) => drawing.to_svg(renderer, title)?.markup,
+                (_, Analysis::Report(Lists { json: Some(json), .. }), Format::Json) => json.clone(),
                 _ => return Err(format.unavailable()),
             };
             return out.write_all(text.as_bytes()).map_err(Error::write);
@@ -158,11 +158,21 @@ impl Plan<'_> {
         self.page().write(renderer, budget, out)
     }
 
+    fn drawing(&self) -> Option<Box<dyn Drawing<'_> + '_>> {
+        match &self.analysis {
+            Analysis::Graph(graph) => Some(Box::new(graph.picture())),
+            Analysis::Dataflow(flow) => Some(Box::new(flow.picture())),
+            _ => None,
+        }
+    }
+
     fn page(&self) -> Page<'_> {
         let language = self.view.language();
         let mut items = match &self.analysis {
             Analysis::Listing(listing) => listing.items(),
-            Analysis::Graph(graph) => vec![Item::Frame(vec![Item::Picture(graph.picture())])],
+            Analysis::Graph(_) | Analysis::Dataflow(_) => {
+                vec![Item::Frame(Vec::from_iter(self.drawing().map(Item::Picture)))]
+            }
             Analysis::Diff(diff) => diff.items(),
             Analysis::Passes(passes) => passes.items(),
             Analysis::Report(lists) => lists.items(),

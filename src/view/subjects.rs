@@ -5,7 +5,7 @@ use std::{
     fmt::{Display, Write as _},
 };
 
-use super::{Subject, View};
+use super::View;
 use crate::{
     analysis::history::History,
     base::{Bounded, Error, MAX_INPUT},
@@ -141,6 +141,5 @@ fn of_stages(stages: Vec<(String, View)>) -> View {
     let stages = stages.into_iter().map(|(pass, view)| {
         Ok((pass, view.bare_module("on one stage of a view of passes")?.clone()))
     });
-    let history = stages.collect::<Result<_, _>>().and_then(History::of_stages);
-    history.map_or_else(View::failed, |history| View::of(Subject::Passes(history.into())))
+    View::of_history(stages.collect::<Result<_, _>>().and_then(History::of_stages))
 }

@@ -13,6 +13,7 @@ mod layers;
 mod listings;
 mod mutations;
 mod output;
+mod own_ir;
 mod passes;
 mod programs;
 mod properties;

@@ -8,7 +8,7 @@ use crate::properties::seeded;
 
 /// In each text, `‹0›` to `‹3›` are local names that may be renamed, and `«a|b»` is `a`, with `b`
 /// as a real change. The function `f` depends on every change.
-const TEXTS: [(&str, &str); 12] = [
+const TEXTS: [(&str, &str); 15] = [
     (
         "llvm",
         "%T = type { «i8|i16» }\n@g = global i8 «1|2»\n\
@@ -72,6 +72,21 @@ const TEXTS: [(&str, &str); 12] = [
         "tvmscript",
         "@R.function\ndef f(x: R.Tensor):\n    lv‹0› = R.«exp|log»(x)\n    lv‹1› = R.add(lv‹0›, R.const(«1|2»))\n    \
          lv‹2› = R.add(lv‹0›, lv«‹1›|‹0›»)\n    return lv«‹2›|‹1›»\n",
+    ),
+    (
+        "gimple",
+        "int f (int n)\n{\n  <bb 1‹0›> :\n  _‹0› = n_‹3›(D) «+|-» «1|2»;\n  s_‹1› = «g|h» (_‹0›, «top|end»);\n  goto <bb «1‹1›|1‹0›»>;\n\n  \
+         <bb 1‹1›> :\n  # _‹2› = PHI <s_‹1›(1‹0›)>\n  return _«‹2›|‹0›»;\n}\n",
+    ),
+    (
+        "jaxpr",
+        "let g = { lambda ; a:f32[]. let b:f32[] = «sin|cos» a in (b,) } in\nlet f = { lambda ; c:f32[«2|3»] d:f32[]. let\n    \
+         e:f32[] = jit[name=g jaxpr=g] «c|d»\n    h:f32[] = add e «1.0|2.0»:f32[]\n  in («h|e»,) } in\n",
+    ),
+    (
+        "objdump",
+        "0000000000001‹0› <f>:\n  1‹0›:\t01 c5 \t«add|sub»    $«0x1|0x2»,%eax\n  2‹1›:\t75 0‹2› \tjne    «1‹0›|2‹1›» <f+0x‹0›>\n  \
+         3‹2›:\te8 00 \tcall   9‹3› <«g|h»>\n  4‹3›:\t8b 05 \tmov    0x‹1›(%rip),%eax  # 8‹1› <t+«0x4|0x8»>\n",
     ),
 ];
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use irview::{
-    Bundle, Error, Source, View,
+    Bundle, Dumps, Error, Source, View,
     cells::{Header, Host, Ran, Role, Session, Tool},
     session,
 };
@@ -93,6 +93,10 @@ enum Request {
 impl Host for Remote {
     fn read(&mut self, path: &Path) -> Result<String, Error> {
         Source::open(path)?.into_text()
+    }
+
+    fn read_dumps(&mut self, path: &Path) -> Option<Result<Dumps, Error>> {
+        path.is_dir().then(|| Dumps::open(&[path]))
     }
 
     fn run(&mut self, tool: &Tool, input: Vec<u8>) -> Ran {

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::{Graph, Link, pair_key};
+use super::{Link, pair_key};
 use crate::base::text::Table;
 
 /// How many times the layers are reordered, downwards and upwards in turn.
@@ -19,8 +19,17 @@ const MOST_LANES: usize = 30_000;
 const MOST_STEPS: usize = 500_000;
 const FEW_ROWS: usize = 6;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// A block is as high as it can be, and edges to one block share their lanes.
+    Control,
+    /// A constant is just above its first use, and the uses of one value share their lanes.
+    Dataflow,
+}
+
 /// The nodes come first, then the lanes, then the tracks.
 pub(crate) struct Layers {
+    pub style: Style,
     pub rows: Vec<Vec<usize>>,
     pub row_of: Vec<usize>,
     pub above: Vec<Vec<usize>>,
@@ -32,8 +41,10 @@ pub(crate) struct Layers {
 }
 
 impl Layers {
-    pub fn new(graph: &Graph, edges: &[Link]) -> Self {
-        let (nodes, order) = (graph.blocks.len(), &graph.order);
+    /// `order` has each node before those that its forward edges lead to.
+    pub fn new(order: &[usize], edges: &[Link], style: Style) -> Self {
+        let nodes = order.len();
+        let owner = |edge: &Link| if style == Style::Control { edge.to } else { edge.from };
         let mut targets = vec![Vec::new(); nodes];
         edges.iter().filter(|edge| !edge.is_back).for_each(|edge| targets[edge.from].push(edge.to));
         let mut row_of = vec![0usize; nodes];
@@ -42,13 +53,21 @@ impl Layers {
                 row_of[*target] = row_of[*target].max(row_of[*node] + 1);
             }
         }
+        if style == Style::Dataflow {
+            let mut sources = vec![0; nodes];
+            targets.iter().flatten().for_each(|target| sources[*target] += 1);
+            for node in order.iter().rev().filter(|node| sources[**node] <= targets[**node].len()) {
+                let first_use = targets[*node].iter().map(|target| row_of[*target]).min();
+                row_of[*node] = first_use.map_or(row_of[*node], |row| row - 1);
+            }
+        }
         let spans: Vec<_> =
             edges.iter().map(|edge| row_of[edge.from].abs_diff(row_of[edge.to])).collect();
         let mut longest = vec![0; nodes];
         edges
             .iter()
             .zip(&spans)
-            .for_each(|(edge, span)| longest[edge.to] = longest[edge.to].max(*span));
+            .for_each(|(edge, span)| longest[owner(edge)] = longest[owner(edge)].max(*span));
         let has_tracks =
             longest.iter().sum::<usize>() > MOST_LANES || spans.iter().sum::<usize>() > MOST_STEPS;
 
@@ -61,8 +80,8 @@ impl Layers {
             for step in 1..span {
                 let row =
                     if edge.is_back { row_of[edge.from] - step } else { row_of[edge.from] + step };
-                let lane =
-                    *lanes.entry(pair_key(edge.to, row)).or_insert(row_of.len() as u32) as usize;
+                let lane = *lanes.entry(pair_key(owner(edge), row)).or_insert(row_of.len() as u32)
+                    as usize;
                 row_of.extend((lane == row_of.len()).then_some(row));
                 route.push(lane);
             }
@@ -86,7 +105,7 @@ impl Layers {
             }
         }
         let rows = vec![Vec::new(); row_of.iter().max().map_or(0, |last| last + 1)];
-        let mut layers = Self { rows, row_of, above, below, routes, tracks: Vec::new() };
+        let mut layers = Self { style, rows, row_of, above, below, routes, tracks: Vec::new() };
         layers.fill(nodes);
         layers.untangle();
         layers.lay_tracks(nodes, edges);

@@ -1,6 +1,6 @@
 //! Gives each node and lane of a layered graph its place, in pixels.
 
-use super::layers::Layers;
+use super::layers::{Layers, Style};
 
 const MARGIN: f32 = 12.0;
 const BETWEEN_NODES: f32 = 28.0;
@@ -44,7 +44,7 @@ impl Layout {
         let shift = MARGIN - (0..centres.len()).map(left).fold(f32::INFINITY, f32::min);
 
         let (mut rects, mut rows) = (vec![Rect::default(); centres.len()], Vec::new());
-        let mut y = top + MARGIN;
+        let (mut y, gap) = (top + MARGIN, if layers.style == Style::Control { 34.0 } else { 20.0 });
         for (index, row) in layers.rows.iter().enumerate() {
             // A long way across needs room to be steep enough to follow.
             let across = |item: &usize| {
@@ -54,7 +54,7 @@ impl Layout {
                     .fold(0.0, f32::max)
             };
             y += if index > 0 {
-                (34.0 + row.iter().map(across).fold(0.0, f32::max) * 0.09).min(170.0).round()
+                (gap + row.iter().map(across).fold(0.0, f32::max) * 0.09).min(170.0).round()
             } else {
                 0.0
             };

@@ -5,14 +5,17 @@ mod layout;
 mod search;
 
 pub(crate) use self::{
-    layers::Layers,
+    layers::{Layers, Style},
     layout::{Layout, Rect},
     search::search,
 };
 use crate::{
     base::{Error, text::Table},
-    model::{Block, Blocks, Body, FunctionId, Module, Part, Reading, Resolver},
-    syntax::{Language, structure::Detail},
+    model::{Block, Blocks, Body, Edge, FunctionId, Module, Part, Reading, Resolver},
+    syntax::{
+        Language,
+        structure::{Detail, Structure},
+    },
 };
 
 pub(crate) struct Graph<'a> {
@@ -21,8 +24,10 @@ pub(crate) struct Graph<'a> {
     pub blocks: Vec<Block>,
     /// One for each branch target, even if a block has the same one twice.
     pub links: Vec<Link>,
+    /// How many jumps go where the text does not say.
+    pub unknown_jumps: usize,
     /// The blocks, each before those that its forward edges lead to.
-    order: Vec<usize>,
+    pub order: Vec<usize>,
 }
 
 /// An edge between the blocks with these indices.
@@ -35,14 +40,22 @@ pub(crate) struct Link {
     pub is_back: bool,
 }
 
-/// Fails if a language has no graphs.
-pub(crate) fn check_language(language: &Language) -> Result<(), Error> {
-    let has_flow = |language: &Language| language.structure().flow().is_some();
-    if has_flow(language) {
+impl From<Edge> for Link {
+    fn from(Edge { from, to, label }: Edge) -> Self {
+        Self { from: from.0, to: to.0, label, is_back: false }
+    }
+}
+
+/// Fails if a module's language has no graphs.
+pub(crate) fn check_language(module: &Module) -> Result<(), Error> {
+    let has_flow =
+        |structure: &dyn Structure| structure.flow().is_some() || structure.steps().is_some();
+    if has_flow(module.structure()) {
         return Ok(());
     }
-    let known = Language::all().filter(has_flow).map(|known| known.name().into()).collect();
-    Err(Error::NoFlow { language: language.name().into(), known })
+    let known =
+        Language::all().filter(|own| has_flow(own.structure())).map(|own| own.name().into());
+    Err(Error::NoFlow { language: module.language.name().into(), known: known.collect() })
 }
 
 impl<'a> Graph<'a> {
@@ -50,20 +63,11 @@ impl<'a> Graph<'a> {
         let part = Part::of(module.function(function));
         let mut resolver = Resolver::new(module, Reading { hides, ..Reading::default() });
         let body = resolver.read(std::slice::from_ref(&part));
-        let Blocks { all, edges } =
+        let Blocks { all, edges, unknown_jumps } =
             Blocks::new(module, &part, &body, resolver.names()).unwrap_or_default();
-        let found = search(all.len(), &edges);
-        let mut links: Vec<_> = edges
-            .into_iter()
-            .map(|edge| Link {
-                from: edge.from.0,
-                to: edge.to.0,
-                label: edge.label,
-                is_back: false,
-            })
-            .collect();
-        found.back_edges.into_iter().for_each(|index| links[index].is_back = true);
-        Self { body, blocks: all, links, order: found.order }
+        let mut links: Vec<_> = edges.into_iter().map(Link::from).collect();
+        let order = search(all.len(), &mut links);
+        Self { body, blocks: all, links, unknown_jumps, order }
     }
 
     /// One link for each pair of blocks, as for the cases of a switch that share a target.

@@ -1,27 +1,22 @@
 //! A depth-first search.
 
-use crate::model::Edge;
+use super::Link;
 
-pub(crate) struct Search {
-    /// The nodes, in reverse postorder.
-    pub order: Vec<usize>,
-    /// The indices of the edges that lead back to a node from which they were reached.
-    pub back_edges: Vec<usize>,
-}
-
-pub(crate) fn search(nodes: usize, edges: &[Edge]) -> Search {
+/// Marks the `links` that lead back to a node from which they were reached. Returns the nodes, each
+/// before those that its other links lead to.
+pub(crate) fn search(nodes: usize, links: &mut [Link]) -> Vec<usize> {
     let mut leaving = vec![Vec::new(); nodes];
-    edges.iter().enumerate().for_each(|(index, edge)| leaving[edge.from.0].push(index));
-    let (mut is_seen, mut is_open) = (vec![false; nodes], vec![false; nodes]);
-    let (mut order, mut back) = (Vec::new(), Vec::new());
+    links.iter().enumerate().for_each(|(index, link)| leaving[link.from].push(index));
+    let (mut is_seen, mut is_open, mut order) =
+        (vec![false; nodes], vec![false; nodes], Vec::new());
     for root in 0..nodes {
         let mut stack = Vec::from_iter((!is_seen[root]).then_some(root));
         while let Some(&node) = stack.last() {
             (is_seen[node], is_open[node]) = (true, true);
             // The last branch is followed first, so that the first comes first in the order.
-            match leaving[node].pop().map(|index| (index, edges[index].to.0)) {
-                Some((index, to)) if is_open[to] => back.push(index),
-                Some((_, to)) => stack.extend((!is_seen[to]).then_some(to)),
+            match leaving[node].pop().map(|index| &mut links[index]) {
+                Some(link) if is_open[link.to] => link.is_back = true,
+                Some(link) => stack.extend((!is_seen[link.to]).then_some(link.to)),
                 None => {
                     is_open[node] = false;
                     order.extend(stack.pop());
@@ -30,5 +25,5 @@ pub(crate) fn search(nodes: usize, edges: &[Edge]) -> Search {
         }
     }
     order.reverse();
-    Search { order, back_edges: back }
+    order
 }

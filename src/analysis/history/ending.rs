@@ -19,7 +19,7 @@ pub(super) fn describe(log: &str, dump: &Dump, run: &Run, is_cut_off: bool) -> O
     };
     let (other, line) = (&log[dump.other.clone()], dump.ir.last_line(log));
     let has_crashed = other.has_any(&CRASH_SIGNS)
-        || Formats::all().0.iter().any(|(_, format)| format.reports_crash(other));
+        || Formats::built_in().all.iter().any(|(_, format)| format.reports_crash(other));
     let when = if dump.banner.event == Event::Before { "before" } else { "after" };
     Some(if is_cut_off {
         format!("The log is cut off at line {line}, in the dump {when} {pass}.")

@@ -16,46 +16,58 @@ pub(super) struct Dump<'a> {
     /// Where the banner starts.
     pub start: usize,
     pub language: Language,
-    pub format: &'static dyn LogFormat,
+    pub format: &'a dyn LogFormat,
     pub ir: Part,
     /// The lines in it that are not IR.
-    noise: Vec<Range<usize>>,
+    pub noise: Vec<Range<usize>>,
     /// What follows the IR, up to the next banner.
     pub other: Range<usize>,
 }
 
-type Format = (Language, &'static dyn LogFormat);
+type Format<'f> = (Language, &'f dyn LogFormat);
 
-pub(super) struct Formats(pub Vec<Format>);
+pub(super) struct Formats<'f> {
+    pub all: Vec<Format<'f>>,
+    /// Those whose banners may be indented.
+    indented: Vec<Format<'f>>,
+}
 
-impl Formats {
-    pub fn all() -> Self {
-        Self(
-            Language::all()
-                .filter_map(|language| Some((language.clone(), language.structure().log()?)))
-                .collect(),
-        )
+impl<'f> Formats<'f> {
+    pub fn of(language: &'f Language) -> Self {
+        let all = language.log_formats();
+        Self {
+            indented: all.iter().filter(|(_, format)| format.indents_banners()).cloned().collect(),
+            all,
+        }
     }
 
-    pub fn banner<'a>(&self, line: &'a str) -> Option<(Banner<'a>, &Format)> {
-        // Most lines of IR are indented, and no banner is.
-        if line.starts_with([' ', '\t']) {
-            return None;
-        }
+    pub fn built_in() -> Self {
+        static TEXT: Language = Language::TEXT;
+        Self::of(&TEXT)
+    }
+
+    pub fn banner<'a>(&self, line: &'a str) -> Option<(Banner<'a>, &Format<'f>)> {
+        let formats = if line.starts_with([' ', '\t']) { &self.indented } else { &self.all };
         // Logs that were joined may each start with a byte-order mark.
-        let line = line.trim_start_matches('\u{feff}').trimmed();
-        self.0.iter().find_map(|format| Some((format.1.banner(line)?, format)))
+        let line = line.strip_prefix('\u{feff}').unwrap_or(line).trim_ascii();
+        formats.iter().find_map(|format| Some((format.1.banner(line)?, format)))
     }
 }
 
 /// Whether a line of a compiler's output announces a dump of IR.
 #[cfg(feature = "cells")]
 pub(crate) fn is_banner(line: &str) -> bool {
-    Formats::all().banner(line).is_some()
+    Formats::built_in().banner(line).is_some()
 }
 
-pub(super) fn cut(log: &str) -> Vec<Dump<'_>> {
-    let (formats, mut dumps) = (Formats::all(), Vec::<Dump>::new());
+#[cfg(feature = "files")]
+pub(crate) fn has_banner(module: &crate::model::Module) -> bool {
+    let formats = Formats::of(&module.language);
+    module.text().whole_lines().any(|line| formats.banner(line).is_some())
+}
+
+pub(super) fn cut<'a>(log: &'a str, formats: &Formats<'a>) -> Vec<Dump<'a>> {
+    let mut dumps = Vec::<Dump>::new();
     let (mut end, mut number) = (0, 1);
     // The format's state, while a dump may go on, and how many lines its IR has.
     let (mut depth, mut ir_lines) = (None, 0);
@@ -64,7 +76,7 @@ pub(super) fn cut(log: &str) -> Vec<Dump<'_>> {
         (end, number) = (end + line.len(), number + 1);
         if let Some((banner, announced)) = formats.banner(line) {
             let (language, format) = formats
-                .0
+                .all
                 .iter()
                 .find(|(_, format)| format.claims(&log[end..]))
                 .unwrap_or(announced);

@@ -7,6 +7,8 @@
 
 mod change;
 mod ending;
+#[cfg(feature = "files")]
+mod files;
 mod ledger;
 mod log;
 mod loops;
@@ -23,6 +25,8 @@ mod tree;
 
 use std::{ops::Range, sync::Arc};
 
+#[cfg(feature = "files")]
+pub(crate) use self::log::has_banner;
 #[cfg(feature = "cells")]
 pub(crate) use self::log::is_banner;
 pub use self::selection::Step;
@@ -100,14 +104,14 @@ impl History {
     }
 
     /// `progress` is told how many bytes have been read.
-    pub fn of_log(log: &Arc<String>, progress: &dyn Fn(usize)) -> Result<Self, Error> {
-        let mut log = log.clone();
-        while let Some(tidier) = prefix::tidied(&log) {
+    pub fn of_log(log: &Module, progress: &dyn Fn(usize)) -> Result<Self, Error> {
+        let (formats, mut log) = (log::Formats::of(&log.language), log.source.clone());
+        while let Some(tidier) = prefix::tidied(&log, &formats) {
             log = tidier.into();
         }
-        let dumps = log::cut(&log);
+        let dumps = log::cut(&log, &formats);
         match log::with_noise_moved(&log, &dumps).map(Arc::new) {
-            Some(log) => tracker::follow(&log, &log::cut(&log), progress),
+            Some(log) => tracker::follow(&log, &log::cut(&log, &formats), progress),
             None => tracker::follow(&log, &dumps, progress),
         }
     }

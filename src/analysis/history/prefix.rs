@@ -7,19 +7,18 @@ use crate::base::text::Text;
 const LONGEST_PREFIX: usize = 160;
 
 /// The log with one thing mended, if anything needs to be.
-pub(super) fn tidied(log: &str) -> Option<String> {
+pub(super) fn tidied(log: &str, formats: &Formats) -> Option<String> {
     if log.at("\u{a0}").is_some() {
         return Some(log.replace('\u{a0}', " "));
     }
-    let prefix = first_prefix(log).filter(|prefix| !prefix.is_empty())?;
+    let prefix = first_prefix(log, formats).filter(|prefix| !prefix.is_empty())?;
     let mut tidy = String::with_capacity(log.len());
     log.whole_lines().for_each(|line| tidy += without(prefix, line).unwrap_or(line));
     Some(tidy)
 }
 
 /// What comes before the first banner on its line. A log with any bare banner has no prefix.
-fn first_prefix(log: &str) -> Option<&str> {
-    let formats = Formats::all();
+fn first_prefix<'a>(log: &'a str, formats: &Formats) -> Option<&'a str> {
     if log.whole_lines().any(|line| formats.banner(line).is_some()) {
         return None;
     }

@@ -6,7 +6,7 @@ use super::{Change, tree::likeness};
 use crate::{
     analysis::{
         diff::{Extent, pair_up},
-        graph::search,
+        graph::{Link, search},
     },
     base::{
         Side, Sides,
@@ -129,9 +129,9 @@ impl Sketch {
             entering[edge.to.0].push(edge.from.0);
             leaving[edge.from.0].push(edge.to.0);
         }
-        for edge in search(count, &self.edges).back_edges.iter().map(|index| &self.edges[*index]) {
-            latches[edge.to.0].push(edge.from.0);
-        }
+        let mut links: Vec<_> = self.edges.iter().cloned().map(Link::from).collect();
+        search(count, &mut links);
+        links.iter().filter(|link| link.is_back).for_each(|link| latches[link.to].push(link.from));
         // The header of the loop that has taken each block last.
         let (mut loops, mut taken) = (Vec::new(), vec![usize::MAX; count]);
         for (header, mut stack) in

@@ -140,7 +140,7 @@ impl<'a> Tracker<'a> {
         self.language = dump.language.clone();
         let (module, form) = (
             Arc::new(Module::within(dump.language.clone(), self.log.clone(), dump.ir.clone())),
-            dump.format.form(text),
+            banner.form.unwrap_or_else(|| dump.format.form(text)),
         );
         if is_last {
             let earlier = self
@@ -445,7 +445,7 @@ impl<'a> Tracker<'a> {
                 self.touch(Some(holder), units);
             }
         }
-        if self.hides_passes {
+        if self.hides_passes || moment.dump.banner.follows_unseen {
             self.touch(None, units);
         }
     }

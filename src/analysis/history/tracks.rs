@@ -25,6 +25,8 @@ pub(crate) struct Track<'a> {
 pub(crate) struct Version<'a> {
     pub module: &'a Arc<Module>,
     pub function: FunctionId,
+    /// Tells which of two dumps is the earlier.
+    moment: usize,
     /// The changes to the function since the version before, with their runs.
     changes: Vec<(&'a Run, &'a Change)>,
     /// The lines of the log that show it.
@@ -52,6 +54,10 @@ impl History {
     /// The tracks of the functions that `queries` pick, or of all.
     pub fn tracks(&self, queries: &[String]) -> Result<Vec<Track<'_>>, Error> {
         let (mut tracks, mut indices) = (Vec::<Track>::new(), Table::default());
+        // Stages have no log to be placed in, but each has an index of its own.
+        let moment = |module: &Module, index| {
+            if self.log.is_empty() { index } else { module.whole.bytes.start }
+        };
         for snapshot in
             self.snapshots.iter().filter(|own| own.module.language.name() == self.language.name())
         {
@@ -74,7 +80,13 @@ impl History {
                 }
                 let (track, version) = (
                     &mut tracks[index],
-                    Version { module, function, changes: Vec::new(), sightings: Vec::new() },
+                    Version {
+                        module,
+                        function,
+                        moment: moment(module, snapshot.after),
+                        changes: Vec::new(),
+                        sightings: Vec::new(),
+                    },
                 );
                 track.is_alive = true;
                 track.is_ambiguous |= seen.insert(index as u64, 0).is_some();
@@ -90,14 +102,12 @@ impl History {
                 for track in change.own_functions().filter_map(|name| indices.get(&name.hashed())) {
                     let (versions, shown) = (
                         &mut tracks[*track as usize].versions,
-                        change.modules.new.whole.bytes.start,
+                        moment(&change.modules.new, run.index),
                     );
-                    let next = versions
-                        .partition_point(|version| version.module.whole.bytes.start < shown);
+                    let next = versions.partition_point(|version| version.moment < shown);
                     // A dump of a whole function that starts no version shows nothing new of it.
-                    let is_behind = |version: &&mut Version| {
-                        change.owner.is_some() || version.module.whole.bytes.start == shown
-                    };
+                    let is_behind =
+                        |version: &&mut Version| change.owner.is_some() || version.moment == shown;
                     if let Some(version) = versions.get_mut(next).filter(is_behind) {
                         version.changes.push((run, change));
                     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{ArgGroup, CommandFactory, Parser, ValueEnum};
 
 use super::{Kind, Tool, ViewOptions};
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
         Error,
         words::{did_you_mean, near_names},
     },
+    host::is_language_file,
     page::Theme,
     syntax::Language,
 };
@@ -17,6 +18,7 @@ use crate::{
 /// The first line of an IR cell.
 #[derive(Clone, Debug, Parser)]
 #[command(name = "%%LANGUAGE", no_binary_name = true, about = None, long_about = None)]
+#[command(group = ArgGroup::new("compiled").args(["emit", "is_log"]).multiple(true))]
 #[command(override_usage = "%%LANGUAGE [OPTIONS] [| TOOL [ARGUMENTS]]...")]
 pub struct Header {
     /// The language of the body.
@@ -36,11 +38,11 @@ pub struct Header {
     emit: Option<Emit>,
 
     /// With --emit, optimise
-    #[arg(short = 'O', requires = "emit")]
+    #[arg(short = 'O', requires = "compiled")]
     optimise: bool,
 
     /// With --emit, a codegen option for rustc
-    #[arg(short = 'C', value_name = "OPTION", requires = "emit")]
+    #[arg(short = 'C', value_name = "OPTION", requires = "compiled")]
     codegen: Vec<String>,
 
     /// Show what changed since the result NAME [default: the tools' input, or else the last result]
@@ -51,7 +53,11 @@ pub struct Header {
     #[arg(long, group = "kind")]
     cfg: bool,
 
-    /// The text is a log of pass dumps. Dumps on a tool's standard error are shown without this
+    /// Show the graph of values and their uses
+    #[arg(long, group = "kind")]
+    dataflow: bool,
+
+    /// Show what each pass changed. A compiler is given the options for that, and other text is read as a log
     #[arg(long = "passes", group = "kind")]
     is_log: bool,
 
@@ -109,8 +115,20 @@ impl Header {
         let mut header = Self::try_parse_from(options)
             .map_err(|error| invalid(error.to_string().trim_start_matches("error: ").trim_end()))?;
         header.language = language(name)?;
-        header.view.lang.as_deref().map(language).transpose()?;
-        if header.emit.is_some() && header.language.name() != "rust" {
+        header
+            .view
+            .lang
+            .as_deref()
+            .filter(|name| !is_language_file(name))
+            .map(language)
+            .transpose()?;
+        // Rust has no log of its own to be read.
+        if header.is_log && header.language.name() == "rust" && parts.len() == 0 {
+            header.emit.get_or_insert(Emit::Llvm);
+        }
+        if (header.optimise || !header.codegen.is_empty()) && header.emit.is_none() {
+            return Err(invalid("-O and -C are for rustc; give a tool its own options after `|`"));
+        } else if header.emit.is_some() && header.language.name() != "rust" {
             return Err(invalid(
                 "--emit is for `%%rust`; for other languages, add a tool after `|`",
             ));
@@ -141,9 +159,8 @@ impl Header {
         ];
         let mut arguments = Vec::from(fixed.map(String::from));
         arguments.extend(self.optimise.then(|| "-Copt-level=3".into()));
-        let wants_locations = self.view.options.source
-            || self.view.options.source_line.is_some()
-            || self.codegen.iter().any(|own| own.starts_with("remark"));
+        let wants_locations =
+            self.view.wants_locations() || self.codegen.iter().any(|own| own.starts_with("remark"));
         arguments.extend(wants_locations.then(|| "-Cdebuginfo=1".into()));
         arguments.extend(self.codegen.iter().map(|option| format!("-C{option}")));
         // When it optimises, rustc leaves small functions for their callers to compile.
@@ -158,6 +175,7 @@ impl Header {
         match self {
             Self { diff: Some(_), .. } => Kind::Diff,
             Self { cfg: true, .. } => Kind::Graph,
+            Self { dataflow: true, .. } => Kind::Dataflow,
             Self { is_log: true, .. } => Kind::Passes,
             Self { on_source: true, .. } => Kind::Remarks,
             _ => Kind::Listing,
@@ -176,7 +194,12 @@ impl Header {
 
     /// The words that could come after `earlier`, the whole words so far of a header with no `|`.
     pub fn next_words(earlier: &str) -> Vec<String> {
-        let names = || Language::all().map(|language| language.name().to_owned()).collect();
+        let names = || {
+            Language::all()
+                .chain(Language::installed().into_iter().flatten())
+                .map(|language| language.name().to_owned())
+                .collect()
+        };
         let command = Self::command();
         let long_options =
             || command.get_arguments().filter_map(|option| Some((option.get_long()?, option)));
@@ -199,7 +222,7 @@ impl Header {
 
 /// In a header a wrong language is a typo, and no reason to show plain text.
 fn language(name: &str) -> Result<Language, Error> {
-    Language::named(name).ok_or_else(|| {
+    Language::find(name)?.ok_or_else(|| {
         let known = Header::next_words("");
         let hint = did_you_mean(&near_names(name, &known))
             .unwrap_or_else(|| format!("the known ones are {}", known.join(", ")));

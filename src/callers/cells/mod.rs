@@ -3,12 +3,16 @@
 //! A [`Session`] is the one way to run a cell. Whatever differs between a kernel, an exporter and
 //! a test, such as how a tool is run, is passed in as a [`Host`].
 
+mod binaries;
+mod compilers;
 mod header;
 mod options;
 mod session;
 mod tool;
 
 pub use self::{
+    binaries::Binary,
+    compilers::Dumping,
     header::Header,
     options::{Summary, ViewOptions},
     session::{Host, Role, Session},

@@ -8,16 +8,16 @@ use super::Kind;
 use crate::{
     analysis::history::Step,
     base::Error,
-    callers::files::Source,
-    host::Folders,
+    callers::files::{Dumps, Source},
+    host::{Folders, is_language_file},
     syntax::Language,
-    view::{Options, View, code},
+    view::{IntoLanguage, Options, View, code},
 };
 
 /// The options of every command that shows IR, which a cell's header takes too.
 #[derive(Args, Clone, Debug, Default)]
 pub struct ViewOptions {
-    /// The language to show the text as [default: detected]
+    /// The language to show the text as, or a .json file that describes one [default: detected]
     #[arg(short, long, value_name = "LANGUAGE")]
     pub lang: Option<String>,
 
@@ -107,7 +107,8 @@ impl ViewOptions {
 
     /// The files that the options name.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        [self.theme.clone().map(Into::into), self.against.clone(), self.remarks.clone()]
+        let language = self.lang.clone().filter(|name| is_language_file(name)).map(Into::into);
+        [language, self.theme.clone().map(Into::into), self.against.clone(), self.remarks.clone()]
             .into_iter()
             .flatten()
     }
@@ -122,16 +123,41 @@ impl ViewOptions {
         self.options.width.take()
     }
 
+    /// Whether the view needs to know where instructions came from.
+    pub fn wants_locations(&self) -> bool {
+        self.options.source || self.options.source_line.is_some() || self.remarks.is_some()
+    }
+
+    /// The language that `--lang` chooses. `read` gives the text of a file.
+    pub fn language(
+        &self,
+        read: &mut dyn FnMut(&Path) -> Result<String, Error>,
+    ) -> Result<Option<Language>, Error> {
+        Ok(match self.lang.as_deref() {
+            Some(path) if is_language_file(path) => {
+                Some(Language::from_json(read(path.as_ref())?).map_err(|error| error.at(path))?)
+            }
+            Some(name) => Language::find(name)?.or_else(|| name.into_language()),
+            None => None,
+        })
+    }
+
     /// Applies the language and the theme to text that is still to be read.
     pub fn prepare<'a>(&self, source: Source<'a>) -> Result<Source<'a>, Error> {
-        let source = self.lang.iter().fold(source, Source::language);
+        let source = match self.language(&mut |path| Source::open(path)?.into_text())? {
+            Some(language) => source.language(language),
+            None => source,
+        };
         self.theme.iter().try_fold(source, Source::theme)
     }
 
     /// Applies all but the language to a view that has no options of its own. The files that the
     /// options name are read.
     pub fn apply(&self, view: View) -> View {
-        self.apply_with(view, Folders::Usual, &mut |path| crate::open(path))
+        self.apply_with(view, Folders::Usual, &mut |path| match path.is_dir() {
+            true => Dumps::open(&[path]).map_or_else(View::failed, Dumps::into_passes),
+            false => crate::open(path),
+        })
     }
 
     pub(super) fn apply_with(

@@ -7,10 +7,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{Header, Kind, Ran, Summary, Tool, ViewOptions};
+use super::{Binary, Dumping, Header, Kind, Ran, Summary, Tool, ViewOptions};
 use crate::{
     base::{Error, words::near_names},
-    callers::files::Source,
+    callers::files::{Dumps, Source},
     host::{Folders, session::is_name},
     model::Module,
     syntax::{Language, remarks::Remark},
@@ -21,6 +21,11 @@ use crate::{
 pub trait Host {
     /// The text of the file that `--file` names.
     fn read(&mut self, path: &Path) -> Result<String, Error>;
+
+    /// The dumps in the folder that `--file` names, if it is one and may be read.
+    fn read_dumps(&mut self, _path: &Path) -> Option<Result<Dumps, Error>> {
+        None
+    }
 
     /// Runs a tool with `input` on its standard input.
     fn run(&mut self, tool: &Tool, input: Vec<u8>) -> Ran;
@@ -60,7 +65,24 @@ const LAST: &str = "_";
 impl Session {
     /// Runs a cell. One that fails leaves the results as they were.
     pub fn run(&mut self, header: &Header, body: &str, host: &mut dyn Host) -> Result<(), Error> {
-        let input = self.input(header, body, host)?;
+        let chosen = header.view.language(&mut |path| host.read(path))?;
+        if let Some(folder) = header
+            .file
+            .as_ref()
+            .filter(|_| header.kind() == Kind::Passes && header.tools.is_empty())
+            && let Some(dumps) = host.read_dumps(folder)
+        {
+            return self.show(&header.view, dumps?.into_passes(), Role::Result, host);
+        }
+        let (input, language) = match (self.input(header, body, host), &header.file) {
+            (Err(Error::In { cause, .. }), Some(path))
+                if matches!(*cause, Error::Binary(_))
+                    && let Some(binary) = Binary::open(path) =>
+            {
+                disassembled(binary, header, host)?
+            }
+            (input, _) => (input?, header.language.clone()),
+        };
         let baseline = self.baseline(header, body, &input);
         let compiled = match self.result(body.trim()) {
             Some(earlier) => earlier.module()?.input.clone(),
@@ -71,7 +93,7 @@ impl Session {
             self.run_tools(header, input.into_bytes(), host)?;
         let said = View::new(Some(Language::TEXT), said).compiled_from(compiled.clone());
         let source = match header.tools.last() {
-            None => Source::new("the cell", Cursor::new(text)).language(&header.language),
+            None => Source::new("the cell", Cursor::new(text)).language(language),
             Some(_) if text.is_empty() && header.kind() == Kind::Remarks => {
                 return self.show(&header.view, remarks(None, said), Role::Result, host);
             }
@@ -82,20 +104,29 @@ impl Session {
                 return Ok(());
             }
             Some(last) => {
-                Source::new(&format!("the output of `{}`", last.program), Cursor::new(text))
+                let name = format!("the output of `{}`", last.program);
+                match Binary::of_bytes(&name, &text) {
+                    // The log is what was asked for.
+                    Some(_)
+                        if has_log && header.kind() == Kind::Passes && header.name.is_none() =>
+                    {
+                        return Ok(());
+                    }
+                    Some(binary) => {
+                        let (text, language) = disassembled(binary?, header, host)?;
+                        Source::new(&name, Cursor::new(text)).language(language)
+                    }
+                    None => Source::new(&name, Cursor::new(text)),
+                }
             }
         };
-        let result = header
-            .view
-            .lang
-            .iter()
-            .fold(source, Source::language)
-            .into_view()
-            .compiled_from(compiled);
+        let result =
+            chosen.iter().fold(source, Source::language).into_view().compiled_from(compiled);
         let has_remarks = !said.module()?.text().is_empty();
         let view = match header.kind() {
             Kind::Diff => diff(comparable(baseline?, &result)?, &result),
             Kind::Graph => result.clone().cfg(),
+            Kind::Dataflow => result.clone().dataflow(),
             Kind::Passes if has_log => {
                 return result.check().map(|()| self.keep(header, body, result));
             }
@@ -210,6 +241,17 @@ impl Session {
     }
 }
 
+fn disassembled(
+    binary: Binary,
+    header: &Header,
+    host: &mut dyn Host,
+) -> Result<(String, Language), Error> {
+    let view = binary
+        .disassemble(header.view.wants_locations(), &mut |tool| host.run(tool, Vec::new()))?
+        .into_view();
+    Ok((view.module()?.text().into(), view.language().clone()))
+}
+
 enum Baseline {
     Named(View),
     /// A compiler's input is in another language than its output.
@@ -253,17 +295,23 @@ impl Session {
     ) -> Result<Outcome, Error> {
         let (mut has_log, mut remarks, mut point) = (false, String::new(), None);
         for (index, tool) in header.tools.iter().enumerate() {
-            let Ran { output, log, diagnostics, failure } = host.run(tool, text);
+            let dumping = if header.kind() == Kind::Passes {
+                Dumping::of(tool, &mut |tool| host.run(tool, Vec::new()))?
+            } else {
+                Dumping::as_given(tool)
+            };
+            let Ran { output, log, diagnostics, failure } = host.run(&dumping.tool, text);
             remarks.extend(
                 diagnostics.split_inclusive('\n').filter(|line| Remark::printed(line).is_some()),
             );
             let is_last = index + 1 == header.tools.len();
-            let has_dumped = !log.is_empty();
-            if has_dumped {
-                let name = format!("the dumps of `{}`", tool.program);
-                let passes = Source::new(&name, Cursor::new(log))
-                    .language(Language::TEXT)
-                    .into_passes(|_, _| {});
+            let name = format!("the dumps of `{}`", tool.program);
+            let dumped = dumping.into_dumps().map(Dumps::into_passes).or_else(|| {
+                (!log.is_empty())
+                    .then(|| Source::new(&name, Cursor::new(log)).into_passes(|_, _| {}))
+            });
+            let has_dumped = dumped.is_some();
+            if let Some(passes) = dumped {
                 let is_all =
                     header.kind() == Kind::Passes || (output.is_empty() && failure.is_none());
                 let options = if is_all { &header.view } else { &header.view.for_log() };
@@ -287,7 +335,7 @@ impl Session {
                     && (header.shows_text_as_it_is() || header.kind() == Kind::Remarks);
             let needs_output = !is_last
                 || header.name.is_some() && point.is_none()
-                || matches!(header.kind(), Kind::Diff | Kind::Graph);
+                || matches!(header.kind(), Kind::Diff | Kind::Graph | Kind::Dataflow);
             if output.is_empty() && (needs_output || !is_enough) {
                 return Err(tool.error("wrote nothing to standard output, which is where a cell takes its result from; most compilers need `-o -`"));
             }

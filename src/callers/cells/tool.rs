@@ -37,16 +37,16 @@ impl Tool {
     pub fn not_found(&self, mut installed: Vec<String>) -> Error {
         installed.sort();
         installed.dedup();
-        // Debian installs LLVM's tools under names such as `opt-19`.
-        let is_versioned = |name: &&String| {
-            name.rsplit_once('-').is_some_and(|(stem, version)| {
-                stem == self.program && version.parse::<u32>().is_ok()
-            })
-        };
-        let versioned: Vec<_> = installed.iter().filter(is_versioned).cloned().collect();
+        let versioned: Vec<_> =
+            installed.iter().filter(|name| self.version_in(name).is_some()).cloned().collect();
         let near =
             if versioned.is_empty() { near_names(&self.program, &installed) } else { versioned };
         Error::UnknownTool { name: self.program.clone(), near }
+    }
+
+    /// Debian installs LLVM's tools under names such as `opt-19`.
+    pub(super) fn version_in(&self, name: &str) -> Option<u32> {
+        name.strip_prefix(&self.program)?.strip_prefix('-')?.parse().ok()
     }
 
     /// The error for a tool that did this, such as `failed`.

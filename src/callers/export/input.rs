@@ -157,5 +157,7 @@ pub(super) fn listing(code: &str, language: &Language) -> Markup {
     commands.retain(|command| is_free(command.start));
     spans.extend(commands);
     spans.sort_by_key(|span| span.start);
-    PreEscaped(View::scoped(language.clone(), code.into(), spans).theme("notebook").to_html())
+    PreEscaped(
+        View::scoped(language.clone(), code.into(), spans, Vec::new()).theme("notebook").to_html(),
+    )
 }

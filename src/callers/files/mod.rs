@@ -1,6 +1,7 @@
 //! IR from files and streams, as people save it.
 
 mod decode;
+mod dumps;
 
 use std::{
     fs::File,
@@ -10,6 +11,7 @@ use std::{
 };
 
 use self::decode::Decoder;
+pub use self::dumps::{Dumps, files_under};
 use crate::{
     Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View,
     base::parallel,
@@ -69,11 +71,10 @@ impl<'a> Source<'a> {
             return Err(Error::TooLarge.at(name));
         }
         let size = if metadata.is_file() { metadata.len() as usize } else { usize::MAX };
-        Ok(Self {
-            candidates: Language::all_for_path(path).collect(),
-            size,
-            ..Self::new(&name, file)
-        })
+        let candidates = Language::all_for_path(path).collect();
+        #[cfg(feature = "language-files")]
+        let candidates = Language::installed_for_path(path)?.map_or(candidates, |own| vec![own]);
+        Ok(Self { candidates, size, ..Self::new(&name, file) })
     }
 
     /// Chooses the language.
@@ -110,9 +111,11 @@ impl<'a> Source<'a> {
 
     /// Reads it all, as a view of [`passes`](crate::passes). `progress` is told how many bytes
     /// of how many have been compared.
-    pub fn into_passes(self, progress: impl Fn(usize, usize)) -> View {
+    pub fn into_passes(mut self, progress: impl Fn(usize, usize)) -> View {
         let name = self.decoder.name.clone();
-        let log = self.language(Language::TEXT).into_view();
+        // Only a user's language matters, for its banners.
+        self.candidates = vec![self.candidates.pop().unwrap_or(Language::TEXT)];
+        let log = self.into_view();
         let Ok(total) = log.module().map(|log| log.text().len()) else { return log };
         let view = log.into_history(&|done| progress(done, total));
         view.kind().map_or_else(|error| View::failed(error.at(name)), |_| view)

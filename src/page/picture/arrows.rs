@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::RgbColor;
 
 use crate::{
-    analysis::graph::{Layers, Layout, Link, Rect, pair_key},
+    analysis::graph::{Layers, Layout, Link, Rect, Style, pair_key},
     base::text::Table,
     page::{
         look::{GREEN_INK, GREY, ORANGE, RED_INK},
@@ -62,7 +62,7 @@ impl<'a> Arrows<'a> {
                 _ if edge.is_back => (ORANGE, r#" stroke-width="2.4""#),
                 "true" | "success" => (GREEN_INK, ""),
                 "false" | "failure" => (RED_INK, ""),
-                "unwind" | "error" => (GREY, r#" stroke-dasharray="5 3""#),
+                "unwind" | "error" | "if it returns" => (GREY, r#" stroke-dasharray="5 3""#),
                 _ => (GREY, ""),
             };
             let Arrow { line, joint_line, head, label } = if edge.from == edge.to {
@@ -113,11 +113,15 @@ impl<'a> Arrows<'a> {
             ports.sort_unstable();
             ports.dedup();
             let (rect, count) = (self.boxes[side / 2], ports.len() as f32);
-            for (index, (_, port)) in ports.into_iter().enumerate() {
-                self.ports.insert(
-                    port,
-                    (rect.x + rect.width * (index as f32 + 0.5) / count).round() as u32,
-                );
+            // The uses of one value fan out from one point, which has its type.
+            let is_fan = self.layers.style == Style::Dataflow && side % 2 == 0;
+            for (index, (across, port)) in ports.into_iter().enumerate() {
+                let share = if is_fan && across % 2 == 0 {
+                    0.5
+                } else {
+                    (index as f32 + if is_fan { 0.2 } else { 0.5 }) / count
+                };
+                self.ports.insert(port, (rect.x + rect.width * share).round() as u32);
             }
         }
     }
@@ -176,6 +180,8 @@ impl<'a> Arrows<'a> {
                 let end = extent(edge.to).0;
                 _ = write!(path, "V{}", end - head);
                 arrow.head = head_at(x, end);
+            } else if self.layers.style == Style::Dataflow {
+                continue;
             } else if std::mem::replace(&mut drawn[step[1]], true) {
                 _ = write!(path, "V{to}");
                 break;

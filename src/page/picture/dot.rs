@@ -3,23 +3,26 @@
 use super::Picture;
 use crate::{base::controls::visible, page::Signs};
 
-fn quote(text: &str) -> String {
+pub(super) fn quote(text: &str) -> String {
     visible(text).replace('\\', "\\\\").replace('"', "\\\"")
 }
 
 /// Graphviz reads entities in a label.
-fn label(text: &str) -> String {
+pub(super) fn label(text: &str) -> String {
     quote(text).replace('&', "&amp;")
 }
 
+pub(super) fn opening(name: &str, title: Option<&str>) -> String {
+    let mut dot =
+        format!("digraph \"{}\" {{\n  node [shape=box, fontname=monospace];\n", quote(name));
+    dot.extend(title.map(|title| format!("  label=\"{}\";\n  labelloc=t;\n", label(title))));
+    dot
+}
+
 impl Picture<'_> {
-    pub fn to_dot(&self, title: Option<&str>) -> String {
+    pub(super) fn dot(&self, title: Option<&str>) -> String {
         let name = |block: usize| quote(self.graph.blocks[block].name.trim_matches('"'));
-        let mut dot = format!(
-            "digraph \"{}\" {{\n  node [shape=box, fontname=monospace];\n",
-            quote(self.function)
-        );
-        dot.extend(title.map(|title| format!("  label=\"{}\";\n  labelloc=t;\n", label(title))));
+        let mut dot = opening(self.function, title);
         for (block, rows) in self.rows_of_blocks(false).iter().enumerate() {
             dot += &format!("  \"{}\" [label=\"", name(block));
             for row in rows {

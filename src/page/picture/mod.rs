@@ -1,15 +1,30 @@
-//! A control-flow graph: as SVG, for Graphviz, and as a list of blocks.
+//! Graphs: as SVG, for Graphviz, and as lists.
 
 mod arrows;
+mod blocks;
+mod dataflow;
 mod dot;
+mod panels;
 mod svg;
 
-use super::{Row, Table};
+pub(crate) use self::dataflow::DataflowPicture;
+use self::svg::Svg;
+use super::{Row, Table, render::Renderer};
 use crate::{
     analysis::graph::Graph,
+    base::Error,
     model::{Line, Look},
 };
 
+pub(crate) trait Drawing<'a> {
+    fn description(&self) -> &str;
+    fn to_svg(&self, renderer: Renderer, title: Option<&str>) -> Result<Svg, Error>;
+    fn to_dot(&self, title: Option<&str>) -> String;
+    /// For where there can be no picture.
+    fn into_list(self: Box<Self>) -> (Table<'a>, Vec<Row<'a>>);
+}
+
+/// A control-flow graph.
 pub(crate) struct Picture<'a> {
     pub graph: &'a Graph<'a>,
     pub function: &'a str,
@@ -20,9 +35,21 @@ pub(crate) struct Picture<'a> {
     pub table: Table<'a>,
 }
 
-impl<'a> Picture<'a> {
+impl<'a> Drawing<'a> for Picture<'a> {
+    fn description(&self) -> &str {
+        &self.description
+    }
+
+    fn to_svg(&self, renderer: Renderer, title: Option<&str>) -> Result<Svg, Error> {
+        self.svg(renderer, title)
+    }
+
+    fn to_dot(&self, title: Option<&str>) -> String {
+        self.dot(title)
+    }
+
     /// Each block, and then its branches.
-    pub fn into_list(self) -> Vec<Row<'a>> {
+    fn into_list(self: Box<Self>) -> (Table<'a>, Vec<Row<'a>>) {
         let (mut rows, mut links) = (Vec::new(), self.graph.links.iter().peekable());
         for (index, block) in self.blocks.into_iter().enumerate() {
             rows.push(Row::default());
@@ -44,9 +71,11 @@ impl<'a> Picture<'a> {
                 );
             }
         }
-        rows
+        (self.table, rows)
     }
+}
 
+impl<'a> Picture<'a> {
     /// The rows of each block, with their notes under them.
     fn rows_of_blocks(&self, has_looks: bool) -> Vec<Vec<Row<'a>>> {
         let rows = |block: &Vec<Row<'a>>| {

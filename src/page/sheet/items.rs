@@ -7,7 +7,7 @@ use crate::{
     base::{Error, words::counted},
     model::Look,
     page::{
-        Fold, Item, Picture,
+        Drawing, Fold, Item,
         items::Later,
         render::{Medium, Renderer, escape_attribute},
     },
@@ -109,7 +109,7 @@ impl<'a> Sheet<'a> {
 
     /// An image is the one form of SVG that an untrusted notebook keeps. Elsewhere, and if it does
     /// not fit, the blocks are listed.
-    fn picture(&mut self, picture: Picture<'a>) -> Result<(), Error> {
+    fn picture(&mut self, picture: Box<dyn Drawing<'a> + 'a>) -> Result<(), Error> {
         /// Shrunk further than this, text is too small to read, so the picture scrolls.
         const SMALLEST_SCALE: f32 = 0.7;
         let theme = self
@@ -121,23 +121,24 @@ impl<'a> Sheet<'a> {
         let svg = theme
             .map(|theme| picture.to_svg(Renderer::markup(theme, Medium::Svg), None))
             .transpose()?;
-        self.remark(&picture.description, Look::Faint);
+        self.remark(picture.description(), Look::Faint);
         if let Some(svg) = svg {
             if self.room().is_none_or(|room| room >= svg.markup.len() * 4 / 3) {
                 self.pending += &format!(
                     r#"<div style="overflow-x:auto"><img alt="{}" style="max-width:100%;min-width:{}px;margin:0;background:none" src="data:image/svg+xml;base64,{}"></div>"#,
-                    escape_attribute(&picture.description),
+                    escape_attribute(picture.description()),
                     (svg.width as f32 * SMALLEST_SCALE) as usize,
                     STANDARD.encode(&svg.markup),
                 );
                 return Ok(());
             }
             self.remark(
-                "The picture is too large for a notebook; `irview cfg` writes it to a file.",
+                "The picture is too large for a notebook; the `irview` command writes it to a file.",
                 Look::Note,
             );
         }
-        self.table(picture.table, &mut picture.into_list().into_iter());
+        let (table, rows) = picture.into_list();
+        self.table(table, &mut rows.into_iter());
         Ok(())
     }
 }

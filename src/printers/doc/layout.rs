@@ -12,11 +12,15 @@ use std::{borrow::Cow, iter};
 use super::{Doc, MarkKind, NEVER_FLAT, TO_THE_END};
 use crate::{
     Error, MAX_INPUT,
-    syntax::{highlight, scope::Span},
+    syntax::{highlight, scope::Span, structure::Tag},
 };
 
-/// The text of `doc` with its line breaks, and `spans` moved to match.
-pub(super) fn lay_out(doc: &Doc, spans: &[Span]) -> Result<(String, Vec<Span>), Error> {
+/// The text of `doc` with its line breaks, and `spans` and `tags` moved to match.
+pub(super) fn lay_out(
+    doc: &Doc,
+    spans: &[Span],
+    mut tags: Vec<Tag>,
+) -> Result<(String, Vec<Span>, Vec<Tag>), Error> {
     doc.error.clone().map_or(Ok(()), Err)?;
     let ribbon = doc.ribbon.unwrap_or((doc.width as f64 / 1.5).round() as usize);
     let total_width = doc.position();
@@ -52,7 +56,16 @@ pub(super) fn lay_out(doc: &Doc, spans: &[Span]) -> Result<(String, Vec<Span>), 
         }
     }
     out.finish_line(doc.text.len())?;
-    Ok((out.text, out.spans))
+    // A line break takes no room in the source, so what starts at one is after it, and what ends
+    // there is before it.
+    for Tag { bytes, .. } in &mut tags {
+        let moved = |at: usize, is_start: bool| {
+            let line = out.starts.partition_point(|(start, _)| *start < at + usize::from(is_start));
+            out.starts[..line].last().map_or(0, |(from, to)| (to + at - from).min(out.text.len()))
+        };
+        *bytes = moved(bytes.start, bytes.start < bytes.end)..moved(bytes.end, false);
+    }
+    Ok((out.text, out.spans, tags))
 }
 
 struct Output<'a> {
@@ -63,13 +76,15 @@ struct Output<'a> {
     indent: usize,
     text: String,
     spans: Vec<Span>,
+    /// Where each line starts, in the source and in the text.
+    starts: Vec<(usize, usize)>,
 }
 
 impl<'a> Output<'a> {
     fn new(source: &'a str, source_spans: &'a [Span]) -> Self {
         let text = String::with_capacity(source.len() + source.len() / 4);
         let spans = Vec::with_capacity(source_spans.len());
-        Self { source, source_spans, copied: 0, indent: 0, text, spans }
+        Self { source, source_spans, copied: 0, indent: 0, text, spans, starts: Vec::new() }
     }
 
     /// Copies the source up to `end`. An empty line gets no indentation.
@@ -82,6 +97,7 @@ impl<'a> Output<'a> {
             return Err(Error::TooLarge);
         }
         self.text.extend(iter::repeat_n(' ', self.indent));
+        self.starts.push((start, self.text.len()));
         while let [span, later @ ..] = self.source_spans
             && span.range().start < end
         {

@@ -17,6 +17,7 @@
 
 mod layout;
 mod print;
+mod structure;
 mod vocabulary;
 
 use std::{fmt, ops::Range};
@@ -25,11 +26,13 @@ use unicode_width::UnicodeWidthStr;
 
 pub use self::{
     print::{Items, Print},
+    structure::*,
     vocabulary::*,
 };
 use crate::{
-    Error, IntoLanguage, IrDisplay, Language, MAX_INPUT, Scope, View, base::stack,
-    syntax::scope::Span,
+    Error, IntoLanguage, IrDisplay, Language, MAX_INPUT, Scope, View,
+    base::stack,
+    syntax::{scope::Span, structure::Tag},
 };
 
 /// Scoped words, and the places where lines may break between them.
@@ -39,6 +42,7 @@ pub struct Doc {
     spans: Vec<Span>,
     marks: Vec<Mark>,
     quotes: Vec<Quote>,
+    tags: Vec<Tag>,
     /// The scope of the words being put now.
     scope: Option<Scope>,
     is_in_token: bool,
@@ -96,6 +100,7 @@ impl Default for Doc {
             spans: Vec::new(),
             marks: Vec::new(),
             quotes: Vec::new(),
+            tags: Vec::new(),
             scope: None,
             is_in_token: false,
             ended: Vec::new(),
@@ -139,7 +144,8 @@ impl Doc {
         Self { ribbon: Some(columns), ..self }
     }
 
-    /// Names the language that the document is in.
+    /// Names the language that the document is in. One that irview knows is read by its own rules,
+    /// and not by the words of structure, such as [`value_def`].
     pub fn language(self, language: impl IntoLanguage) -> Self {
         Self { language: language.into_language().unwrap_or(Language::TEXT), ..self }
     }
@@ -238,8 +244,8 @@ impl From<Error> for Doc {
 impl IrDisplay for Doc {
     fn view(&self) -> View {
         let spans = layout::with_quotes_highlighted(self);
-        match layout::lay_out(self, &spans) {
-            Ok((text, spans)) => View::scoped(self.language.clone(), text, spans),
+        match layout::lay_out(self, &spans, self.tags.clone()) {
+            Ok((text, spans, tags)) => View::scoped(self.language.clone(), text, spans, tags),
             Err(error) => View::failed(error),
         }
     }
@@ -248,8 +254,8 @@ impl IrDisplay for Doc {
 /// The text, laid out.
 impl fmt::Display for Doc {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match layout::lay_out(self, &[]) {
-            Ok((text, _)) => f.write_str(&text),
+        match layout::lay_out(self, &[], Vec::new()) {
+            Ok((text, ..)) => f.write_str(&text),
             Err(error) => fmt::Display::fmt(&View::failed(error), f),
         }
     }

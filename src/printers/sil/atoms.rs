@@ -10,7 +10,7 @@ use crate::{Scope, doc::*};
 pub type Name = smol_str::SmolStr;
 
 macro_rules! names {
-    ($($(#[$doc:meta])* $name:ident: $sigil:literal, $also:literal, $scope:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $sigil:literal, $also:literal, $word:ident;)*) => {$(
         model! {
             $(#[$doc])*
             #[derive(Eq, Hash)]
@@ -26,7 +26,7 @@ macro_rules! names {
 
         impl Print for $name {
             fn print(&self, doc: &mut Doc) {
-                scoped(Scope::$scope, ($sigil, &*self.0)).print(doc);
+                $word(($sigil, &*self.0)).print(doc);
             }
         }
 
@@ -46,9 +46,9 @@ macro_rules! names {
 
 names! {
     /// A function or a global, without its `@`.
-    Symbol: "@", b"$.", Function;
+    Symbol: "@", b"$.", function;
     /// A basic block.
-    Label: "", b"", Label;
+    Label: "", b"", branch_to;
 }
 
 model! {
@@ -87,7 +87,7 @@ impl From<u32> for Value {
 impl Print for Value {
     fn print(&self, doc: &mut Doc) {
         match self {
-            Self::Named(name) => variable(("%", &**name)).print(doc),
+            Self::Named(name) => value_use(("%", &**name)).print(doc),
             Self::Undef => scoped(Scope::BuiltinConstant, "undef").print(doc),
         }
     }

@@ -32,7 +32,19 @@ impl Print for Item {
 
 impl Print for Function {
     fn print(&self, doc: &mut Doc) {
-        doc.put((self.comments.lines_above(), keyword("sil")));
+        doc.put(self.comments.lines_above());
+        let content = from_fn(|doc| self.print_content(doc));
+        if self.blocks.is_empty() {
+            doc.put(content)
+        } else {
+            doc.put(function_def(&self.name.0, content))
+        }
+    }
+}
+
+impl Function {
+    fn print_content(&self, doc: &mut Doc) {
+        doc.put(keyword("sil"));
         print_field!(&self.linkage, " {}", doc);
         self.attributes
             .iter()
@@ -55,7 +67,7 @@ impl Print for Block {
         let Some(label) = &self.label else {
             return doc.put(("  ", indent(2, lines(&self.instructions))));
         };
-        doc.put((self.comments.lines_above(), label));
+        doc.put((self.comments.lines_above(), block_def(label)));
         doc.put((!self.arguments.is_empty()).then(|| parens(join(&self.arguments, ", "))));
         doc.put((":", self.comments.line_end()));
         doc.put(indent(
@@ -67,7 +79,7 @@ impl Print for Block {
 
 impl Print for Argument {
     fn print(&self, doc: &mut Doc) {
-        doc.put((&self.value, " :"));
+        doc.put((value_def(&self.value), " :"));
         print_field!(&self.ownership, " { }?", doc);
         print_field!(&self.ty, " ${}", doc);
     }
@@ -78,8 +90,8 @@ impl Print for Instruction {
         self.comments.lines_above().print(doc);
         match (&self.results[..], self.has_parentheses) {
             ([], false) => {}
-            ([result], false) => print_field!(result, "{} = ", doc),
-            _ => print_field!(&self.results, "({, }) = ", doc),
+            ([result], false) => doc.put((value_def(result), " = ")),
+            (results, _) => doc.put((parens(join(results.iter().map(value_def), ", ")), " = ")),
         }
         let scope =
             self.scope.map(|scope| (self.location.is_some().then_some(", "), "scope ", scope));

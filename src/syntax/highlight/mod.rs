@@ -17,14 +17,29 @@ pub(crate) use self::chunks::PIECE_BYTES;
 pub(crate) use self::chunks::{Chunk, Chunks, LONGEST_DOCUMENT, pieces};
 use self::{records::Records, shapes::Shapes};
 use super::scope::{Scope, Scoped, Span, push_lines};
+use crate::base::text::Text;
 
-/// A grammar with its compiled query.
+/// What finds a language's scopes.
 pub(crate) struct Grammar {
+    engine: Engine,
+    unit: Unit,
+}
+
+enum Engine {
+    Tree(Queried),
+    /// Appends the spans of a line, which starts at an offset.
+    #[cfg_attr(not(feature = "language-files"), expect(dead_code))]
+    Lines(Box<LinePainter>),
+}
+
+type LinePainter = dyn Fn(&str, usize, &mut Vec<Span>) + Send + Sync;
+
+/// A tree-sitter grammar with its compiled query.
+struct Queried {
     language: tree_sitter::Language,
     query: Query,
     /// The scope of each of the query's captures.
     scopes: Vec<Option<Scope>>,
-    unit: Unit,
 }
 
 /// How much text a grammar needs to see at once.
@@ -46,7 +61,16 @@ impl Grammar {
     pub fn new(language: tree_sitter::Language, query: &str, unit: Unit) -> Result<Self, String> {
         let query = Query::new(&language, query).map_err(|error| error.to_string())?;
         let scopes = query.capture_names().iter().map(|name| Scope::for_capture(name)).collect();
-        Ok(Self { language, query, scopes, unit })
+        Ok(Self { engine: Engine::Tree(Queried { language, query, scopes }), unit })
+    }
+
+    #[cfg(feature = "language-files")]
+    pub fn of_lines(painter: Box<LinePainter>) -> Self {
+        Self { engine: Engine::Lines(painter), unit: Unit::Line(None) }
+    }
+
+    pub fn is_by_line(&self) -> bool {
+        matches!(self.unit, Unit::Line(_))
     }
 }
 
@@ -83,7 +107,10 @@ pub(crate) struct Highlighter<'g> {
 
 impl<'g> Highlighter<'g> {
     pub fn new(scopes: Scopes<'g>) -> Self {
-        let parser = scopes.grammar().map(Parser::new);
+        let parser = match scopes.grammar().map(|grammar| &grammar.engine) {
+            Some(Engine::Tree(queried)) => Some(Parser::new(queried)),
+            _ => None,
+        };
         Self { scopes, parser, shapes: Shapes::default(), spans: Vec::new() }
     }
 
@@ -102,17 +129,23 @@ impl<'g> Highlighter<'g> {
         spans.clear();
         if let Scopes::Given(given) = self.scopes {
             spans.extend(Span::within(given, chunk.offset..chunk.offset + text.len(), 0));
-        } else if let Some(parser) = self.parser.as_mut().filter(|_| !chunk.is_overflow) {
-            match parser.grammar.unit {
-                Unit::Line(enclosure) => {
+        } else if let Some(grammar) = self.scopes.grammar().filter(|_| !chunk.is_overflow) {
+            match (&grammar.engine, &mut self.parser, grammar.unit) {
+                (Engine::Lines(paint), ..) => text
+                    .whole_lines()
+                    .for_each(|line| paint(line.content(), text.offset_of(line), spans)),
+                (_, None, _) => {}
+                (_, Some(parser), Unit::Line(enclosure)) => {
                     self.shapes.highlight(parser, text, Records::of_whole(text, enclosure), spans);
                 }
-                Unit::Document => parser.run(text.as_bytes(), &mut |range, scope| {
-                    // A user's scanner could end a token inside a character.
-                    let [start, end] =
-                        [range.start, range.end].map(|i| text.floor_char_boundary(i));
-                    push_lines(spans, text, start..end, scope);
-                }),
+                (_, Some(parser), Unit::Document) => {
+                    parser.run(text.as_bytes(), &mut |range, scope| {
+                        // A user's scanner could end a token inside a character.
+                        let [start, end] =
+                            [range.start, range.end].map(|i| text.floor_char_boundary(i));
+                        push_lines(spans, text, start..end, scope);
+                    })
+                }
             }
         }
         Scoped { text, spans }
@@ -122,13 +155,13 @@ impl<'g> Highlighter<'g> {
 /// This reads the query's captures itself. `tree-sitter-highlight` would add injections and locals,
 /// which we do not use, and every engine of `regex`, which is a fifth of a cold `:dep`.
 struct Parser<'g> {
-    grammar: &'g Grammar,
+    grammar: &'g Queried,
     engine: tree_sitter::Parser,
     cursor: QueryCursor,
 }
 
 impl<'g> Parser<'g> {
-    fn new(grammar: &'g Grammar) -> Self {
+    fn new(grammar: &'g Queried) -> Self {
         let mut engine = tree_sitter::Parser::new();
         engine.set_language(&grammar.language).expect("its query compiled");
         Self { grammar, engine, cursor: QueryCursor::new() }

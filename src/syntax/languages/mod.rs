@@ -1,5 +1,7 @@
 //! The registry of languages. Each folder here holds all that is known of one.
 
+#[cfg(feature = "language-files")]
+mod described;
 mod detect;
 
 use std::{
@@ -13,7 +15,7 @@ use tree_sitter_language::LanguageFn;
 pub(crate) use self::detect::Detector;
 use super::{
     highlight::{Enclosure, Grammar, Unit},
-    structure::{Lexicon, Structure},
+    structure::{Lexicon, LogFormat, Structure},
 };
 use crate::base::Error;
 
@@ -22,11 +24,11 @@ mod source;
 
 /// Declares each language's folder, and lists it.
 macro_rules! registry {
-    ($($folder:ident,)*) => {
-        $(mod $folder;)*
+    ($($(#[$feature:meta])? $folder:ident,)*) => {
+        $($(#[$feature])? mod $folder;)*
 
         static REGISTRY: &[&Definition] = &[
-            $(&$folder::DEFINITION,)*
+            $($(#[$feature])? &$folder::DEFINITION,)*
             #[cfg(feature = "source-languages")]
             &source::C,
             #[cfg(feature = "source-languages")]
@@ -53,6 +55,12 @@ registry! {
     ptx,
     spirv,
     hlo,
+    #[cfg(feature = "all-languages")]
+    objdump,
+    #[cfg(feature = "all-languages")]
+    gimple,
+    #[cfg(feature = "all-languages")]
+    jaxpr,
 }
 
 static TEXT: Definition = Definition {
@@ -112,7 +120,21 @@ pub struct Language(Kind);
 #[derive(Clone)]
 enum Kind {
     BuiltIn(&'static Definition),
-    Custom { name: Arc<str>, grammar: Arc<Grammar> },
+    Own(Arc<Own>),
+}
+
+/// A user's language.
+struct Own {
+    name: String,
+    grammar: OwnGrammar,
+    structure: Arc<dyn Structure + Send>,
+}
+
+enum OwnGrammar {
+    Is(Grammar),
+    /// That of another language.
+    #[cfg_attr(not(feature = "language-files"), expect(dead_code))]
+    Of(Language),
 }
 
 impl Language {
@@ -137,7 +159,8 @@ impl Language {
     ) -> Result<Self, Error> {
         let grammar = Grammar::new(grammar.into(), query, Unit::Document)
             .map_err(|cause| Error::InvalidLanguage { language: name.into(), cause })?;
-        Ok(Self(Kind::Custom { name: name.into(), grammar: grammar.into() }))
+        let (grammar, structure) = (OwnGrammar::Is(grammar), Arc::new(Lexicon::laid_out("")));
+        Ok(Self(Kind::Own(Own { name: name.into(), grammar, structure }.into())))
     }
 
     /// The built-in languages.
@@ -178,7 +201,7 @@ impl Language {
     pub fn name(&self) -> &str {
         match &self.0 {
             Kind::BuiltIn(definition) => definition.name,
-            Kind::Custom { name, .. } => name,
+            Kind::Own(own) => &own.name,
         }
     }
 
@@ -197,10 +220,16 @@ impl Language {
         self.definition().map_or(&[], |definition| definition.extensions)
     }
 
+    /// Whether it is a compiler's, and not plain text or one that people write programs in.
+    pub fn is_ir(&self) -> bool {
+        self.definition()
+            .is_none_or(|own| own.syntax.is_some_and(|syntax| matches!(syntax.unit, Unit::Line(_))))
+    }
+
     fn definition(&self) -> Option<&'static Definition> {
         match self.0 {
             Kind::BuiltIn(definition) => Some(definition),
-            Kind::Custom { .. } => None,
+            Kind::Own(_) => None,
         }
     }
 
@@ -208,19 +237,40 @@ impl Language {
         self.definition().is_some_and(|definition| std::ptr::eq(definition, &TEXT))
     }
 
-    pub(crate) fn structure(&self) -> &'static dyn Structure {
-        self.definition().unwrap_or(&TEXT).structure
+    pub(crate) fn structure(&self) -> &dyn Structure {
+        match &self.0 {
+            Kind::BuiltIn(definition) => definition.structure,
+            Kind::Own(own) => &*own.structure,
+        }
+    }
+
+    /// The built-in languages that have logs, or else this one if it is a user's that has.
+    pub(crate) fn log_formats(&self) -> Vec<(Self, &dyn LogFormat)> {
+        match self.structure().log().filter(|_| self.definition().is_none()) {
+            Some(format) => vec![(self.clone(), format)],
+            None => REGISTRY
+                .iter()
+                .filter_map(|own| Some((Self(Kind::BuiltIn(own)), own.structure.log()?)))
+                .collect(),
+        }
     }
 
     /// Whether a line can be highlighted without those before it.
     pub(crate) fn is_by_line(&self) -> bool {
-        let is_by_line = |syntax: &Syntax| matches!(syntax.unit, Unit::Line(_));
-        self.definition().is_some_and(|definition| definition.syntax.is_none_or(is_by_line))
+        match &self.0 {
+            Kind::BuiltIn(own) => {
+                own.syntax.is_none_or(|syntax| matches!(syntax.unit, Unit::Line(_)))
+            }
+            Kind::Own(_) => self.grammar().is_none_or(Grammar::is_by_line),
+        }
     }
 
     pub(crate) fn grammar(&self) -> Option<&Grammar> {
         match &self.0 {
-            Kind::Custom { grammar, .. } => Some(grammar),
+            Kind::Own(own) => match &own.grammar {
+                OwnGrammar::Is(grammar) => Some(grammar),
+                OwnGrammar::Of(other) => other.grammar(),
+            },
             Kind::BuiltIn(definition) => definition.syntax.map(|syntax| {
                 syntax.compiled.get_or_init(|| {
                     Grammar::new(syntax.parser.into(), syntax.query, syntax.unit)

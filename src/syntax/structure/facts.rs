@@ -1,6 +1,6 @@
 //! The facts of one line: the names in it, and what it does to them.
 
-use super::{Text, Token, TokenKind};
+use super::{Lexicon, Text, Token, TokenKind};
 
 /// A line with its tokens, and what its language has stated of them so far.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(crate) struct Facts<'a> {
     pub names: Vec<NameFact<'a>>,
     /// Outside functions: whether it means the same wherever it stands.
     pub is_movable: bool,
-    /// Outside functions: whether it goes on with what the line above defines.
+    /// Whether it goes on with what the line above defines.
     pub continues: bool,
     /// Outside functions: whether it bears on them all, although none names it.
     pub is_ambient: bool,
@@ -72,6 +72,9 @@ pub(crate) enum Spelling {
     Numbered,
     /// None: `%5` may become `%sum`.
     Free,
+    /// None, and it does not even hint at which name this is.
+    #[cfg_attr(not(feature = "all-languages"), expect(dead_code))]
+    Address,
 }
 
 /// What a mention does for its name.
@@ -129,6 +132,23 @@ impl<'a> Facts<'a> {
 
     pub fn derived(&mut self, text: &'a str) {
         self.name(text, Kind::Derived, Spelling::Free, Role::Use);
+    }
+
+    /// Cuts the line anew, so that each name is one token, whatever it has in it. Drops those that
+    /// are empty, or overlap an earlier one.
+    pub fn split_at_names(&mut self, lexicon: &Lexicon) {
+        let (line, tokens, mut done) = (self.line, &mut self.tokens, 0);
+        tokens.clear();
+        self.names.retain(|name| {
+            let is_kept = !name.id.is_empty() && line.offset_of(name.id) >= done;
+            if is_kept {
+                lexicon.push_tokens(&line[done..line.offset_of(name.id)], tokens);
+                tokens.push(Token { text: name.id, kind: TokenKind::Word });
+                done = line.offset_of(name.id) + name.id.len();
+            }
+            is_kept
+        });
+        lexicon.push_tokens(&line[done..], tokens);
     }
 
     /// States that `token` opens or closes a region, if it is a brace.

@@ -36,6 +36,7 @@ pub(crate) trait Flow {
     fn branches<'a>(&self, header: &str, block: &[&'a str]) -> Vec<Branch<'a>>;
 }
 
+#[derive(Clone)]
 pub(crate) struct Branch<'a> {
     /// The id of its target, or `None` for the next block.
     pub target: Option<&'a str>,

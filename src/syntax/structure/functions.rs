@@ -21,6 +21,14 @@ pub(crate) struct Function {
     pub kind: FunctionKind,
 }
 
+impl Function {
+    /// One that so far has only its `header`, which is on the `line` with this index.
+    pub fn at(name: String, header: Range<usize>, line: usize) -> Self {
+        let (bytes, lines, kind) = (header.clone(), line..line + 1, FunctionKind::Code);
+        Self { name, bytes, lines, header, is_complete: true, is_numbered: false, kind }
+    }
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum FunctionKind {
     Code,
@@ -113,13 +121,9 @@ impl Functions {
                 found.extend(self.interrupt(reading.take()));
                 let (first, first_line) = lead.unwrap_or((start, number));
                 let function = Function {
-                    name: bare_name(name),
                     bytes: first..first,
                     lines: first_line..first_line,
-                    header: start..start,
-                    is_complete: true,
-                    is_numbered: false,
-                    kind: FunctionKind::Code,
+                    ..Function::at(bare_name(name), start..start, number)
                 };
                 reading = Some(Reading {
                     function,

@@ -10,6 +10,11 @@ pub(crate) trait LogFormat: Sync {
         None
     }
 
+    /// Whether a banner may be indented. Most lines of IR are, so few formats are asked about those.
+    fn indents_banners(&self) -> bool {
+        false
+    }
+
     /// Whether a dump is in this language, although another's banner announced it.
     fn claims(&self, _dump: &str) -> bool {
         false
@@ -71,6 +76,10 @@ pub(crate) struct Banner<'a> {
     pub runs: Option<&'static str>,
     /// Whether a change to a function makes it change the callers too.
     pub changes_callers: bool,
+    /// Whether passes with no dump may have run since the last one.
+    pub follows_unseen: bool,
+    /// How much its dump shows, if the dump itself cannot tell.
+    pub form: Option<Form<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,6 +148,8 @@ impl<'a> Banner<'a> {
             is_adaptor: false,
             runs: None,
             changes_callers: false,
+            follows_unseen: false,
+            form: None,
         }
     }
 }

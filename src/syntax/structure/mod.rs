@@ -12,6 +12,8 @@ mod lexicon;
 mod logs;
 mod operations;
 mod origins;
+mod outline;
+mod steps;
 
 pub(crate) use self::{
     details::{DebugNames, Detail, Hiding},
@@ -20,8 +22,10 @@ pub(crate) use self::{
     functions::{Extent, Function, FunctionKind, Functions, bare_name},
     lexicon::{Lexicon, Token, TokenKind},
     logs::{Banner, Event, Form, Level, LogFormat, Verdict, is_build_noise},
-    operations::Operation,
+    operations::{Operation, annotated_type, first_type},
     origins::{FileFact, OriginFact, SourceFile, Subject},
+    outline::{Meaning, Outline, Tag},
+    steps::{Action, Step, Steps, Transfer},
 };
 pub(crate) use crate::base::text::{Table, Text, mix};
 
@@ -96,9 +100,20 @@ pub(crate) trait Structure: Sync {
         Some(name)
     }
 
+    /// The statements on a line, which has no indentation or comment.
+    fn statements<'a>(&self, code: &'a str) -> Vec<&'a str> {
+        vec![code]
+    }
+
     /// What a line of a function does, if it starts an instruction. It has no indentation or comment.
     fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
         self.is_code(code).then(|| Operation::first_in(self.lexicon(), code))
+    }
+
+    /// The type of a value, if the `line` that defines or declares its `name` tells. The name may also
+    /// be the brace that closes an operation's last region.
+    fn type_of<'a>(&self, line: &'a str, name: &'a str) -> Option<&'a str> {
+        annotated_type(line, name)
     }
 
     /// Whether the language has physical registers, which [`read`](Self::read) can be asked to ignore.
@@ -118,6 +133,11 @@ pub(crate) trait Structure: Sync {
 
     /// How a function's blocks are linked, if the language has a control-flow graph.
     fn flow(&self) -> Option<&dyn Flow> {
+        None
+    }
+
+    /// The same for a language whose code runs on from line to line.
+    fn steps(&self) -> Option<&dyn Steps> {
         None
     }
 

@@ -34,3 +34,22 @@ impl<'a> Operation<'a> {
         Self::named(lexicon.first(operation.trim_start_matches('(')).trim_matches('"'))
     }
 }
+
+/// The type in `name: type`, where `name` is a slice of the `line`.
+pub(crate) fn annotated_type<'a>(line: &'a str, name: &'a str) -> Option<&'a str> {
+    let rest = line.around(name).1.trim_ascii_start().strip_prefix(':')?.trim_ascii_start();
+    Some(first_type(rest).trim_end_matches('.'))
+        .filter(|own| !own.is_empty() && !own.is_numbered(""))
+}
+
+/// What comes before the first space, comma or closing bracket that is in no brackets.
+pub(crate) fn first_type(text: &str) -> &str {
+    let (mut depth, mut last) = (0, 0);
+    let is_end = |byte: u8| {
+        let is_arrow = std::mem::replace(&mut last, byte) == b'-' && byte == b'>';
+        depth +=
+            i32::from(b"([{<".contains(&byte)) - i32::from(b")]}>".contains(&byte) && !is_arrow);
+        depth < 0 || depth == 0 && b" ,;".contains(&byte)
+    };
+    &text[..text.bytes().position(is_end).unwrap_or(text.len())]
+}

@@ -1,6 +1,9 @@
 //! Where functions are. Assembly has only labels, and directives that hint at what they are for.
 
-use super::structure::{DESCRIBING, LEXICON, is_local_label};
+use super::{
+    flow::without_gutter,
+    structure::{DESCRIBING, LEXICON, is_local_label},
+};
 use crate::syntax::structure::*;
 
 /// A function is a label that instructions follow, where data has only directives.
@@ -27,13 +30,20 @@ pub(super) fn find(text: &str) -> Vec<Function> {
     functions
 }
 
-/// `name:`, MASM's `name PROC`, or a label that has been demangled: `geo::area(int):`.
+/// `name:`, MASM's `name PROC`, SASS's `Function : name`, or a label that has been demangled: `geo::area(int):`.
 fn header<'a>(line: &'a str, rest: &str) -> Option<&'a str> {
     // Nearly every line is an instruction.
     if rest.starts_with('\t') && !line.has(":")
         || !line.starts_with(|c: char| c.is_alphabetic() || "_$\"<(?".contains(c))
     {
         return None;
+    }
+    if let Some(name) = line
+        .strip_prefix("Function")
+        .and_then(|rest| rest.trimmed().strip_prefix(':'))
+        .filter(|name| !name.is_empty())
+    {
+        return Some(name.trimmed());
     }
     let name = LEXICON.first(line);
     let after = line.around(name).1;
@@ -122,6 +132,7 @@ fn trim(text: &str, function: &mut Function) {
 }
 
 fn is_instruction(line: &str) -> bool {
+    let line = without_gutter(line);
     let indent = line.indentation();
     indent > 0 && line.as_bytes().get(indent).is_some_and(u8::is_ascii_alphabetic)
 }

@@ -1,4 +1,5 @@
-import { as, blockComment, lineComment, lineGrammar, quoted, re, then, words } from "../common.js";
+import { as, blockComment, lineComment, lineGrammar, quoted, re, stay, then } from "../common.js";
+import { modifier, prefix, register, size } from "./tokens.js";
 
 const name = /[a-zA-Z_.][\w.$]*/;
 
@@ -8,29 +9,31 @@ const operation = {
   register: as("opcode"),
   modifier: as("opcode"),
   prefix: then("prefixed"),
+  predicate: then("prefixed"),
 };
 
 export default lineGrammar({
   name: "asm",
   plain: /[,()\[\]{}+*!]/,
   tokens: {
-    // In AArch64, `#16` is a number.
-    comment: re`${lineComment(/\/\/|;|#[ \ta-zA-Z#]/)}|${blockComment}`,
+    // In AArch64, `#16` is a number. In SASS, a semicolon ends the instruction.
+    comment: re`${lineComment(/\/\/|;[^\r\n]|#[ \ta-zA-Z#]|@[ \t]/)}|${blockComment}`,
+    // What SASS has before an instruction, for the scheduler: `--:-:1:-:2`.
+    control: /[-0-9a-f]+:[-\d]+:[-\d]+:[-Y]:[0-9a-f]+/,
     string: quoted,
     number: /[$#]?-?\d[\w.]*([eE][-+]\d+)?/,
-    register: re`%\w+|${words(String.raw`
-      [re]?([abcd]x|[sd]i|[sb]p|ip) [abcd][lh] ([sd]i|[sb]p)l r\d+[bwd]? [xyz]mm\d+ [xw]zr
-      [xwbhsdqvzpk]\d+(\.\d*[bhsdq]|\/[mz])?`)}`,
-    size: words("byte word [dqxyz]word [xyz]mmword ptr BYTE WORD [DQ]WORD [XYZ]MMWORD PTR"),
-    modifier: re`@\w+|:\w+:|${words("eq ne [lg][te] h[is] l[os] mi pl ls[lr] asr [su]xt[bhwx] mul vl")}`,
-    prefix: words("lock rep(n?[ez])? notrack"),
+    predicate: /@!?U?P(\d+|T)/,
+    modifier,
+    register,
+    size,
+    prefix,
     local_label: /\.L[\w.$]*|L(BB|tmp|loh|func)\w*/,
     definition: re`${name}:|\d+:`,
     directive: /\.[\w.]+/,
     symbol: name,
   },
   states: {
-    start: { ...operation, definition: as("label", "labelled") },
+    start: { ...operation, definition: as("label", "labelled"), control: stay, comment: stay },
     labelled: operation,
     prefixed: { symbol: as("opcode") },
   },

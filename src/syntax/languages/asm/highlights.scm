@@ -1,9 +1,10 @@
 (comment) @comment
 (string) @string
 (number) @number
-(register) @variable
+[(register) (predicate)] @variable
 (symbol) @function
 [(label) (local_label)] @label
 (size) @type.builtin
 [(opcode) (prefix)] @keyword
-[(directive) (modifier)] @attribute
+[(directive) (modifier) (definition)] @attribute
+(control) @attribute.metadata

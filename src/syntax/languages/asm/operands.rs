@@ -3,7 +3,7 @@
 use super::structure::LEXICON;
 use crate::syntax::structure::*;
 
-pub(super) fn operation(code: &str) -> Operation<'_> {
+pub(in crate::syntax::languages) fn operation(code: &str) -> Operation<'_> {
     let opcode = code.until(" \t");
     let operands = code[opcode.len()..].until(";");
     // The scalar instructions of SSE use vector registers too, and so do moves and the zeroing idiom.

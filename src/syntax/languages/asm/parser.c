@@ -9,9 +9,9 @@
 #define LANGUAGE_VERSION 15
 #define STATE_COUNT 16
 #define LARGE_STATE_COUNT 16
-#define SYMBOL_COUNT 20
+#define SYMBOL_COUNT 22
 #define ALIAS_COUNT 2
-#define TOKEN_COUNT 14
+#define TOKEN_COUNT 16
 #define EXTERNAL_TOKEN_COUNT 0
 #define FIELD_COUNT 0
 #define MAX_ALIAS_SEQUENCE_LENGTH 2
@@ -22,36 +22,40 @@
 enum ts_symbol_identifiers {
   sym__newline = 1,
   sym_comment = 2,
-  sym_string = 3,
-  sym_number = 4,
-  sym_register = 5,
-  sym_size = 6,
+  sym_control = 3,
+  sym_string = 4,
+  sym_number = 5,
+  sym_predicate = 6,
   sym_modifier = 7,
-  sym_prefix = 8,
-  sym_local_label = 9,
-  sym_definition = 10,
-  sym_directive = 11,
-  sym_symbol = 12,
-  sym__other = 13,
-  sym_source = 14,
-  sym__line = 15,
-  sym__in_start = 16,
-  sym__in_labelled = 17,
-  sym__in_prefixed = 18,
-  aux_sym_source_repeat1 = 19,
-  alias_sym_label = 20,
-  alias_sym_opcode = 21,
+  sym_register = 8,
+  sym_size = 9,
+  sym_prefix = 10,
+  sym_local_label = 11,
+  sym_definition = 12,
+  sym_directive = 13,
+  sym_symbol = 14,
+  sym__other = 15,
+  sym_source = 16,
+  sym__line = 17,
+  sym__in_start = 18,
+  sym__in_labelled = 19,
+  sym__in_prefixed = 20,
+  aux_sym_source_repeat1 = 21,
+  alias_sym_label = 22,
+  alias_sym_opcode = 23,
 };
 
 static const char * const ts_symbol_names[] = {
   [ts_builtin_sym_end] = "end",
   [sym__newline] = "_newline",
   [sym_comment] = "comment",
+  [sym_control] = "control",
   [sym_string] = "string",
   [sym_number] = "number",
+  [sym_predicate] = "predicate",
+  [sym_modifier] = "modifier",
   [sym_register] = "register",
   [sym_size] = "size",
-  [sym_modifier] = "modifier",
   [sym_prefix] = "prefix",
   [sym_local_label] = "local_label",
   [sym_definition] = "definition",
@@ -72,11 +76,13 @@ static const TSSymbol ts_symbol_map[] = {
   [ts_builtin_sym_end] = ts_builtin_sym_end,
   [sym__newline] = sym__newline,
   [sym_comment] = sym_comment,
+  [sym_control] = sym_control,
   [sym_string] = sym_string,
   [sym_number] = sym_number,
+  [sym_predicate] = sym_predicate,
+  [sym_modifier] = sym_modifier,
   [sym_register] = sym_register,
   [sym_size] = sym_size,
-  [sym_modifier] = sym_modifier,
   [sym_prefix] = sym_prefix,
   [sym_local_label] = sym_local_label,
   [sym_definition] = sym_definition,
@@ -106,6 +112,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
+  [sym_control] = {
+    .visible = true,
+    .named = true,
+  },
   [sym_string] = {
     .visible = true,
     .named = true,
@@ -114,15 +124,19 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
+  [sym_predicate] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_modifier] = {
+    .visible = true,
+    .named = true,
+  },
   [sym_register] = {
     .visible = true,
     .named = true,
   },
   [sym_size] = {
-    .visible = true,
-    .named = true,
-  },
-  [sym_modifier] = {
     .visible = true,
     .named = true,
   },
@@ -227,333 +241,264 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(6);
+      if (eof) ADVANCE(23);
       ADVANCE_MAP(
-        '"', 13,
-        '#', 110,
-        '$', 109,
-        '%', 112,
-        '-', 111,
-        '.', 38,
-        '/', 108,
-        ':', 113,
-        ';', 11,
-        '@', 114,
-        'B', 51,
-        'L', 39,
-        'P', 48,
-        'W', 45,
-        'a', 86,
-        'b', 78,
-        'c', 102,
-        'd', 61,
-        'e', 54,
-        'g', 96,
-        'h', 99,
-        'i', 77,
-        'k', 105,
-        'l', 73,
-        'm', 62,
-        'n', 58,
-        'p', 64,
-        'q', 91,
-        'r', 53,
-        's', 94,
-        'u', 95,
-        'v', 65,
-        'w', 75,
-        'x', 68,
-        'y', 70,
-        'z', 69,
-        '\n', 7,
-        '\r', 7,
-        'D', 50,
-        'Q', 50,
+        '"', 31,
+        '#', 193,
+        '$', 194,
+        '%', 196,
+        '-', 195,
+        '.', 92,
+        '/', 192,
+        ':', 197,
+        ';', 198,
+        '@', 191,
+        'B', 116,
+        'L', 104,
+        'P', 113,
+        'R', 178,
+        'S', 106,
+        'U', 177,
+        'W', 111,
+        'a', 93,
+        'b', 97,
+        'c', 101,
+        'd', 96,
+        'e', 95,
+        'f', 94,
+        'g', 144,
+        'h', 181,
+        'i', 158,
+        'k', 187,
+        'l', 136,
+        'm', 140,
+        'n', 130,
+        'o', 135,
+        'p', 122,
+        'q', 172,
+        'r', 120,
+        's', 118,
+        't', 157,
+        'u', 175,
+        'v', 119,
+        'w', 155,
+        'x', 146,
+        'y', 147,
+        'z', 133,
+        '\n', 24,
+        '\r', 24,
+        'D', 115,
+        'Q', 115,
       );
-      if (('X' <= lookahead && lookahead <= 'Z')) ADVANCE(44);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
+      if (('X' <= lookahead && lookahead <= 'Z')) ADVANCE(110);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(34);
       if (set_contains(extras_character_set_1, 9, lookahead)) SKIP(0);
       if (('A' <= lookahead && lookahead <= 'V') ||
           lookahead == '_' ||
-          ('f' <= lookahead && lookahead <= 't')) ADVANCE(106);
-      if (lookahead != 0) ADVANCE(107);
+          lookahead == 'j') ADVANCE(189);
+      if (lookahead != 0) ADVANCE(190);
       END_STATE();
     case 1:
-      if (lookahead == ':') ADVANCE(26);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1);
+      if (lookahead == ':') ADVANCE(18);
+      if (lookahead == '-' ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(35);
       END_STATE();
     case 2:
-      if (lookahead == 'm' ||
-          lookahead == 'z') ADVANCE(18);
+      if (lookahead == ':') ADVANCE(18);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
       END_STATE();
     case 3:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(16);
+      if (lookahead == ':') ADVANCE(43);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(3);
       END_STATE();
     case 4:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(17);
+      if (lookahead == ':') ADVANCE(12);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(4);
       END_STATE();
     case 5:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(13);
+      if (lookahead == ':') ADVANCE(20);
       END_STATE();
     case 6:
-      ACCEPT_TOKEN(ts_builtin_sym_end);
+      if (lookahead == ':') ADVANCE(17);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(6);
       END_STATE();
     case 7:
-      ACCEPT_TOKEN(sym__newline);
+      if (lookahead == ':') ADVANCE(19);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(7);
       END_STATE();
     case 8:
-      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'P') ADVANCE(10);
       END_STATE();
     case 9:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(9);
-      if (lookahead == '/') ADVANCE(8);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(10);
+      if (lookahead == 'P') ADVANCE(10);
+      if (lookahead == 'U') ADVANCE(8);
       END_STATE();
     case 10:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(9);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(10);
+      if (lookahead == 'T') ADVANCE(39);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(41);
       END_STATE();
     case 11:
+      if (lookahead == ']') ADVANCE(52);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(11);
+      END_STATE();
+    case 12:
+      if (lookahead == '-' ||
+          lookahead == 'Y') ADVANCE(5);
+      END_STATE();
+    case 13:
+      if (lookahead == 'm' ||
+          lookahead == 'z') ADVANCE(52);
+      END_STATE();
+    case 14:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(37);
+      END_STATE();
+    case 15:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(6);
+      END_STATE();
+    case 16:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(38);
+      END_STATE();
+    case 17:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(11);
+      END_STATE();
+    case 18:
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(7);
+      END_STATE();
+    case 19:
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(4);
+      END_STATE();
+    case 20:
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(29);
+      END_STATE();
+    case 21:
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(3);
+      END_STATE();
+    case 22:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(31);
+      END_STATE();
+    case 23:
+      ACCEPT_TOKEN(ts_builtin_sym_end);
+      END_STATE();
+    case 24:
+      ACCEPT_TOKEN(sym__newline);
+      END_STATE();
+    case 25:
+      ACCEPT_TOKEN(sym_comment);
+      END_STATE();
+    case 26:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '*') ADVANCE(26);
+      if (lookahead == '/') ADVANCE(25);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(27);
+      END_STATE();
+    case 27:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '*') ADVANCE(26);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(27);
+      END_STATE();
+    case 28:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(11);
-      END_STATE();
-    case 12:
-      ACCEPT_TOKEN(sym_string);
-      END_STATE();
-    case 13:
-      ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(12);
-      if (lookahead == '\\') ADVANCE(5);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(13);
-      END_STATE();
-    case 14:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(15);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(16);
-      END_STATE();
-    case 15:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(4);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(15);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(16);
-      END_STATE();
-    case 16:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(15);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(16);
-      END_STATE();
-    case 17:
-      ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(17);
-      END_STATE();
-    case 18:
-      ACCEPT_TOKEN(sym_register);
-      END_STATE();
-    case 19:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(104);
-      if (lookahead == '/') ADVANCE(2);
-      if (lookahead == ':') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 20:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'l') ADVANCE(23);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 21:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'b' ||
-          lookahead == 'd' ||
-          lookahead == 'w') ADVANCE(23);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(21);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 22:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == ':') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(22);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 23:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 24:
-      ACCEPT_TOKEN(sym_register);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(24);
-      END_STATE();
-    case 25:
-      ACCEPT_TOKEN(sym_size);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 26:
-      ACCEPT_TOKEN(sym_modifier);
-      END_STATE();
-    case 27:
-      ACCEPT_TOKEN(sym_modifier);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'c') ADVANCE(63);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 28:
-      ACCEPT_TOKEN(sym_modifier);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'l' ||
-          lookahead == 'r') ADVANCE(29);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          lookahead != '\r') ADVANCE(28);
       END_STATE();
     case 29:
-      ACCEPT_TOKEN(sym_modifier);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+      ACCEPT_TOKEN(sym_control);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(29);
       END_STATE();
     case 30:
-      ACCEPT_TOKEN(sym_modifier);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(30);
+      ACCEPT_TOKEN(sym_string);
       END_STATE();
     case 31:
-      ACCEPT_TOKEN(sym_prefix);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'n') ADVANCE(97);
-      if (lookahead == 'e' ||
-          lookahead == 'z') ADVANCE(32);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(106);
+      ACCEPT_TOKEN(sym_string);
+      if (lookahead == '"') ADVANCE(30);
+      if (lookahead == '\\') ADVANCE(22);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(31);
       END_STATE();
     case 32:
-      ACCEPT_TOKEN(sym_prefix);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '+') ADVANCE(16);
+      if (lookahead == '-') ADVANCE(1);
+      if (lookahead == ':') ADVANCE(18);
+      if (lookahead == 'E') ADVANCE(36);
+      if (lookahead == 'e') ADVANCE(32);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(33);
+      if (lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(37);
       END_STATE();
     case 33:
-      ACCEPT_TOKEN(sym_local_label);
-      if (lookahead == '$') ADVANCE(35);
-      if (lookahead == ':') ADVANCE(36);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(18);
+      if (lookahead == 'E') ADVANCE(36);
+      if (lookahead == 'e') ADVANCE(32);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(33);
+      if (lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(37);
+      END_STATE();
+    case 34:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == 'E') ADVANCE(36);
+      if (lookahead == 'e') ADVANCE(32);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(33);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(34);
+      if (lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(37);
+      END_STATE();
+    case 35:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == ':') ADVANCE(18);
+      if (lookahead == '-' ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(35);
+      END_STATE();
+    case 36:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(16);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(36);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(33);
-      END_STATE();
-    case 34:
-      ACCEPT_TOKEN(sym_local_label);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == '$' ||
-          lookahead == '.') ADVANCE(106);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(34);
-      END_STATE();
-    case 35:
-      ACCEPT_TOKEN(sym_local_label);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(35);
-      END_STATE();
-    case 36:
-      ACCEPT_TOKEN(sym_definition);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(37);
       END_STATE();
     case 37:
-      ACCEPT_TOKEN(sym_directive);
-      if (lookahead == '$') ADVANCE(106);
-      if (lookahead == ':') ADVANCE(36);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(36);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
@@ -561,867 +506,1715 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(37);
       END_STATE();
     case 38:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == '$') ADVANCE(106);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'L') ADVANCE(33);
+      ACCEPT_TOKEN(sym_number);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(38);
+      END_STATE();
+    case 39:
+      ACCEPT_TOKEN(sym_predicate);
+      END_STATE();
+    case 40:
+      ACCEPT_TOKEN(sym_predicate);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(40);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(51);
+      END_STATE();
+    case 41:
+      ACCEPT_TOKEN(sym_predicate);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(41);
+      END_STATE();
+    case 42:
+      ACCEPT_TOKEN(sym_predicate);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(51);
+      END_STATE();
+    case 43:
+      ACCEPT_TOKEN(sym_modifier);
+      END_STATE();
+    case 44:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(141);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 45:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'e') ADVANCE(150);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 46:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'l' ||
+          lookahead == 'r') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 47:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 48:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == 'P') ADVANCE(49);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(51);
+      END_STATE();
+    case 49:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == 'T') ADVANCE(42);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(40);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(51);
+      END_STATE();
+    case 50:
+      ACCEPT_TOKEN(sym_modifier);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 51:
+      ACCEPT_TOKEN(sym_modifier);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(51);
+      END_STATE();
+    case 52:
+      ACCEPT_TOKEN(sym_register);
+      END_STATE();
+    case 53:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '$') ADVANCE(189);
+      if (lookahead == '.') ADVANCE(176);
+      if (lookahead == ':') ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(53);
+      END_STATE();
+    case 54:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == '.') ADVANCE(185);
+      if (lookahead == '/') ADVANCE(13);
+      if (lookahead == ':') ADVANCE(90);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(54);
+      if (lookahead == '$' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 55:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(55);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 56:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '.') ADVANCE(176);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'R') ADVANCE(83);
+      if (lookahead == '$' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 57:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '.') ADVANCE(176);
+      if (lookahead == ':') ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(57);
+      if (lookahead == '$' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 58:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '.') ADVANCE(176);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '$' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 59:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '.') ADVANCE(185);
+      if (lookahead == '/') ADVANCE(13);
+      if (lookahead == ':') ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 60:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '_') ADVANCE(138);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 61:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'l') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 62:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'x') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 63:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'b' ||
+          lookahead == 'd' ||
+          lookahead == 'w') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(63);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 64:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ':') ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 65:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 66:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '_') ADVANCE(68);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 67:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '_') ADVANCE(79);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 68:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'a') ADVANCE(71);
+      if (lookahead == 'h') ADVANCE(74);
+      if (lookahead == 'l') ADVANCE(77);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 69:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'c') ADVANCE(80);
+      if (lookahead == 'r') ADVANCE(73);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 70:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'c') ADVANCE(80);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 71:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'd') ADVANCE(72);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 72:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'd') ADVANCE(50);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 73:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'e') ADVANCE(75);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 74:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'i') ADVANCE(50);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 75:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'l') ADVANCE(66);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 76:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'o') ADVANCE(81);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 77:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'o') ADVANCE(50);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 78:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'p') ADVANCE(80);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 79:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'p') ADVANCE(70);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 80:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 'r') ADVANCE(73);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 81:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == 't') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 82:
+      ACCEPT_TOKEN(sym_register);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 83:
+      ACCEPT_TOKEN(sym_size);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 84:
+      ACCEPT_TOKEN(sym_prefix);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'n') ADVANCE(179);
+      if (lookahead == 'e' ||
+          lookahead == 'z') ADVANCE(85);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(189);
+      END_STATE();
+    case 85:
+      ACCEPT_TOKEN(sym_prefix);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 86:
+      ACCEPT_TOKEN(sym_local_label);
+      if (lookahead == '$') ADVANCE(88);
+      if (lookahead == ':') ADVANCE(89);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(37);
-      END_STATE();
-    case 39:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'B') ADVANCE(40);
-      if (lookahead == 'f') ADVANCE(90);
-      if (lookahead == 'l') ADVANCE(74);
-      if (lookahead == 't') ADVANCE(71);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 40:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'B') ADVANCE(34);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 41:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'D') ADVANCE(25);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 42:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'E') ADVANCE(25);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 43:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'M') ADVANCE(50);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 44:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'M') ADVANCE(43);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 45:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'O') ADVANCE(47);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 46:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'R') ADVANCE(25);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 47:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'R') ADVANCE(41);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 48:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'T') ADVANCE(46);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 49:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'T') ADVANCE(42);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 50:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'W') ADVANCE(45);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 51:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'Y') ADVANCE(49);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 52:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(56);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 53:
-      ACCEPT_TOKEN(sym_symbol);
-      ADVANCE_MAP(
-        ':', 36,
-        'b', 101,
-        'd', 100,
-        'e', 80,
-        'i', 77,
-        's', 98,
-        'a', 93,
-        'c', 93,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(21);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('f' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 54:
-      ACCEPT_TOKEN(sym_symbol);
-      ADVANCE_MAP(
-        ':', 36,
-        'b', 101,
-        'd', 100,
-        'i', 77,
-        'q', 29,
-        's', 98,
-        'a', 93,
-        'c', 93,
-      );
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('e' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 55:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'c') ADVANCE(34);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 56:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'c') ADVANCE(63);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 57:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'd') ADVANCE(25);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 58:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'e') ADVANCE(29);
-      if (lookahead == 'o') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 59:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'e') ADVANCE(25);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 60:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'h') ADVANCE(34);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 61:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'i') ADVANCE(20);
-      if (lookahead == 'w') ADVANCE(76);
-      if (lookahead == 'h' ||
-          lookahead == 'l' ||
-          lookahead == 'x') ADVANCE(23);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 62:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'i') ADVANCE(29);
-      if (lookahead == 'u') ADVANCE(66);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 63:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'k') ADVANCE(32);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 64:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'l') ADVANCE(29);
-      if (lookahead == 't') ADVANCE(83);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 65:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'l') ADVANCE(29);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 66:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'l') ADVANCE(29);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 67:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(92);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 68:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(67);
-      if (lookahead == 'w') ADVANCE(76);
-      if (lookahead == 'z') ADVANCE(81);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(106);
-      END_STATE();
-    case 69:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(67);
-      if (lookahead == 'w') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 70:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(67);
-      if (lookahead == 'w') ADVANCE(76);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 71:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(79);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 72:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'n') ADVANCE(55);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 73:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'o') ADVANCE(27);
-      if (lookahead == 's') ADVANCE(28);
-      if (lookahead == 'e' ||
-          lookahead == 't') ADVANCE(29);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 74:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'o') ADVANCE(60);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 75:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'o') ADVANCE(84);
-      if (lookahead == 'z') ADVANCE(81);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(106);
-      END_STATE();
-    case 76:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'o') ADVANCE(84);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 77:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(23);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 78:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(20);
-      if (lookahead == 'y') ADVANCE(87);
-      if (lookahead == 'h' ||
-          lookahead == 'l' ||
-          lookahead == 'x') ADVANCE(23);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 79:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(34);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 80:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(31);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 81:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'r') ADVANCE(23);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 82:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'r') ADVANCE(29);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 83:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'r') ADVANCE(25);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 84:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'r') ADVANCE(57);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 85:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'r') ADVANCE(52);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 86:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 's') ADVANCE(82);
-      if (lookahead == 'h' ||
-          lookahead == 'l' ||
-          lookahead == 'x') ADVANCE(23);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(86);
       END_STATE();
     case 87:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 't') ADVANCE(59);
+      ACCEPT_TOKEN(sym_local_label);
+      if (lookahead == ':') ADVANCE(89);
       if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
+          lookahead == '.') ADVANCE(189);
+      if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
     case 88:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 't') ADVANCE(103);
+      ACCEPT_TOKEN(sym_local_label);
+      if (lookahead == ':') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(88);
       END_STATE();
     case 89:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 't') ADVANCE(85);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+      ACCEPT_TOKEN(sym_definition);
       END_STATE();
     case 90:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'u') ADVANCE(72);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
+      ACCEPT_TOKEN(sym_definition);
+      if (lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(7);
+      END_STATE();
+    case 91:
+      ACCEPT_TOKEN(sym_directive);
+      if (lookahead == '$') ADVANCE(189);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
-      END_STATE();
-    case 91:
-      ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'w') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(91);
       END_STATE();
     case 92:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'w') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(22);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
+      if (lookahead == '$') ADVANCE(189);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'L') ADVANCE(86);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(91);
       END_STATE();
     case 93:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'x') ADVANCE(23);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == '[') ADVANCE(15);
+      if (lookahead == 's') ADVANCE(162);
+      if (lookahead == 'h' ||
+          lookahead == 'l' ||
+          lookahead == 'x') ADVANCE(65);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(55);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 94:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'x') ADVANCE(88);
-      if (lookahead == 'i' ||
-          lookahead == 'p') ADVANCE(20);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == 'a') ADVANCE(102);
+      if (lookahead == 'p') ADVANCE(65);
+      if (lookahead == 's' ||
+          lookahead == 't') ADVANCE(188);
+      if (('b' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(55);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 95:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'x') ADVANCE(88);
+      ADVANCE_MAP(
+        '-', 2,
+        ':', 90,
+        'b', 100,
+        'd', 99,
+        'i', 158,
+        'q', 47,
+        's', 180,
+        'x', 132,
+        'a', 98,
+        'c', 98,
+      );
+      if (('0' <= lookahead && lookahead <= '9') ||
+          lookahead == 'e' ||
+          lookahead == 'f') ADVANCE(103);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 96:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'e' ||
-          lookahead == 't') ADVANCE(29);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == 'i') ADVANCE(61);
+      if (lookahead == 'w') ADVANCE(156);
+      if (lookahead == 'h' ||
+          lookahead == 'l' ||
+          lookahead == 'x') ADVANCE(65);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(54);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 97:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'e' ||
-          lookahead == 'z') ADVANCE(32);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == 'p') ADVANCE(61);
+      if (lookahead == 'y') ADVANCE(168);
+      if (lookahead == 'h' ||
+          lookahead == 'l' ||
+          lookahead == 'x') ADVANCE(65);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(54);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 98:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'i' ||
-          lookahead == 'p') ADVANCE(23);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == 'x') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 99:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
       if (lookahead == 'i' ||
-          lookahead == 's') ADVANCE(29);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
+          lookahead == 'x') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 100:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'i' ||
-          lookahead == 'x') ADVANCE(23);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == 'p' ||
+          lookahead == 'x') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 101:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'p' ||
-          lookahead == 'x') ADVANCE(23);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (lookahead == 'h' ||
+          lookahead == 'l' ||
+          lookahead == 'x') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 102:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'h' ||
-          lookahead == 'l' ||
-          lookahead == 'x') ADVANCE(23);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(55);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
     case 103:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (lookahead == 'b' ||
-          lookahead == 'h' ||
-          lookahead == 'w' ||
-          lookahead == 'x') ADVANCE(29);
+      if (lookahead == '-') ADVANCE(2);
+      if (lookahead == ':') ADVANCE(90);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(103);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 104:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'B') ADVANCE(105);
+      if (lookahead == 'f') ADVANCE(171);
+      if (lookahead == 'l') ADVANCE(154);
+      if (lookahead == 't') ADVANCE(148);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
-    case 104:
+    case 105:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'B') ADVANCE(87);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 106:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'B') ADVANCE(186);
+      if (lookahead == 'R') ADVANCE(117);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 107:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'D') ADVANCE(83);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 108:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'E') ADVANCE(83);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 109:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'M') ADVANCE(115);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 110:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'M') ADVANCE(109);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 111:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'O') ADVANCE(112);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 112:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'R') ADVANCE(107);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 113:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'T') ADVANCE(56);
+      if (lookahead == 'Z') ADVANCE(58);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(57);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Y') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 114:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'T') ADVANCE(108);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 115:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'W') ADVANCE(111);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 116:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'Y') ADVANCE(114);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(57);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 117:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'Z') ADVANCE(58);
+      if (lookahead == '_') ADVANCE(176);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Y') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 118:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '[') ADVANCE(15);
+      if (lookahead == 'c') ADVANCE(123);
+      if (lookahead == 'l') ADVANCE(124);
+      if (lookahead == 'x') ADVANCE(169);
+      if (lookahead == 'i' ||
+          lookahead == 'p') ADVANCE(61);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 119:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '[') ADVANCE(15);
+      if (lookahead == 'c') ADVANCE(126);
+      if (lookahead == 'l') ADVANCE(47);
+      if (lookahead == 'm') ADVANCE(128);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 120:
+      ACCEPT_TOKEN(sym_symbol);
+      ADVANCE_MAP(
+        ':', 89,
+        'a', 62,
+        'b', 183,
+        'c', 174,
+        'd', 182,
+        'e', 160,
+        'i', 158,
+        'o', 162,
+        's', 180,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(63);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('f' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 121:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'a') ADVANCE(127);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 122:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(65);
+      if (lookahead == 'l') ADVANCE(47);
+      if (lookahead == 't') ADVANCE(163);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 123:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 124:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 125:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(87);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 126:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(60);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 127:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(141);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 128:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'c') ADVANCE(151);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 129:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'd') ADVANCE(83);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 130:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'e') ADVANCE(47);
+      if (lookahead == 'o') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 131:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'e') ADVANCE(83);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 132:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'e') ADVANCE(126);
+      if (lookahead == 'p') ADVANCE(128);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 133:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'e') ADVANCE(166);
+      if (lookahead == 'm') ADVANCE(145);
+      if (lookahead == 'w') ADVANCE(156);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 134:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'f') ADVANCE(45);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 135:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'f') ADVANCE(134);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 136:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'g') ADVANCE(142);
+      if (lookahead == 'o') ADVANCE(44);
+      if (lookahead == 'r') ADVANCE(65);
+      if (lookahead == 's') ADVANCE(46);
+      if (lookahead == 'e' ||
+          lookahead == 't') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 137:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'h') ADVANCE(87);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 138:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'h') ADVANCE(139);
+      if (lookahead == 'l') ADVANCE(153);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 139:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'i') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 140:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'i') ADVANCE(47);
+      if (lookahead == 'u') ADVANCE(143);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 141:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'k') ADVANCE(85);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 142:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'k') ADVANCE(149);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 143:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'l') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 144:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'l') ADVANCE(124);
+      if (lookahead == 'p') ADVANCE(65);
+      if (lookahead == 'e' ||
+          lookahead == 't') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 145:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'm') ADVANCE(173);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 146:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'm') ADVANCE(145);
+      if (lookahead == 'w') ADVANCE(156);
+      if (lookahead == 'z') ADVANCE(161);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(189);
+      END_STATE();
+    case 147:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'm') ADVANCE(145);
+      if (lookahead == 'w') ADVANCE(156);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 148:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'm') ADVANCE(159);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 149:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'm') ADVANCE(128);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 150:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'n') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 151:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'n') ADVANCE(167);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 152:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'n') ADVANCE(125);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 153:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'o') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 154:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'o') ADVANCE(137);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 155:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'o') ADVANCE(164);
+      if (lookahead == 'z') ADVANCE(161);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(189);
+      END_STATE();
+    case 156:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'o') ADVANCE(164);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 157:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'p') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 158:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'p') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 159:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'p') ADVANCE(87);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 160:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'p') ADVANCE(84);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 161:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'r') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 162:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'r') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 163:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'r') ADVANCE(83);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 164:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'r') ADVANCE(129);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 165:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'r') ADVANCE(121);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 166:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'r') ADVANCE(153);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 167:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 't') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 168:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 't') ADVANCE(131);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 169:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 't') ADVANCE(184);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 170:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 't') ADVANCE(165);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 171:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'u') ADVANCE(152);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 172:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'w') ADVANCE(156);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 173:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'w') ADVANCE(156);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 174:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'x') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 175:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'x') ADVANCE(169);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 176:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == '$' ||
+          lookahead == '.') ADVANCE(189);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(53);
+      END_STATE();
+    case 177:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'P' ||
+          lookahead == 'R') ADVANCE(178);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 178:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'T' ||
+          lookahead == 'Z') ADVANCE(58);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(57);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Y') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 179:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'e' ||
+          lookahead == 'z') ADVANCE(85);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(189);
+      END_STATE();
+    case 180:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'i' ||
+          lookahead == 'p') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 181:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'i' ||
+          lookahead == 's') ADVANCE(47);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 182:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'i' ||
+          lookahead == 'x') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 183:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'p' ||
+          lookahead == 'x') ADVANCE(65);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 184:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (lookahead == 'b' ||
+          lookahead == 'h' ||
+          lookahead == 'w' ||
+          lookahead == 'x') ADVANCE(47);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 185:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
       if (lookahead == 'b' ||
           lookahead == 'd' ||
           lookahead == 'h' ||
           lookahead == 'q' ||
-          lookahead == 's') ADVANCE(23);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(104);
+          lookahead == 's') ADVANCE(65);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
-    case 105:
+    case 186:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(19);
+      if (lookahead == ':') ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(57);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
-    case 106:
+    case 187:
       ACCEPT_TOKEN(sym_symbol);
-      if (lookahead == ':') ADVANCE(36);
+      if (lookahead == ':') ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(59);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 188:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
+      END_STATE();
+    case 189:
+      ACCEPT_TOKEN(sym_symbol);
+      if (lookahead == ':') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(106);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(189);
       END_STATE();
-    case 107:
+    case 190:
       ACCEPT_TOKEN(sym__other);
       END_STATE();
-    case 108:
+    case 191:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '*') ADVANCE(10);
-      if (lookahead == '/') ADVANCE(11);
+      if (lookahead == '!') ADVANCE(9);
+      if (lookahead == 'P') ADVANCE(49);
+      if (lookahead == 'U') ADVANCE(48);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(28);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(51);
       END_STATE();
-    case 109:
+    case 192:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '-') ADVANCE(3);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(16);
+      if (lookahead == '*') ADVANCE(27);
+      if (lookahead == '/') ADVANCE(28);
       END_STATE();
-    case 110:
+    case 193:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '-') ADVANCE(3);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(16);
+      if (lookahead == '-') ADVANCE(14);
+      if (lookahead == ':') ADVANCE(21);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(37);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
           lookahead == '#' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(11);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
-    case 111:
+    case 194:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(16);
+      if (lookahead == '-') ADVANCE(14);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(37);
       END_STATE();
-    case 112:
+    case 195:
+      ACCEPT_TOKEN(sym__other);
+      if (lookahead == ':') ADVANCE(18);
+      if (lookahead == '-' ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(33);
+      END_STATE();
+    case 196:
+      ACCEPT_TOKEN(sym__other);
+      if (lookahead == 'a') ADVANCE(71);
+      if (lookahead == 'g') ADVANCE(76);
+      if (lookahead == 'h') ADVANCE(74);
+      if (lookahead == 'l') ADVANCE(77);
+      if (lookahead == 'p') ADVANCE(69);
+      if (lookahead == 't') ADVANCE(78);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      END_STATE();
+    case 197:
       ACCEPT_TOKEN(sym__other);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(24);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(3);
       END_STATE();
-    case 113:
+    case 198:
       ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1);
-      END_STATE();
-    case 114:
-      ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(30);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(28);
       END_STATE();
     default:
       return false;
@@ -1452,14 +2245,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [ts_builtin_sym_end] = ACTIONS(1),
     [sym__newline] = ACTIONS(1),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1471,17 +2266,19 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [aux_sym_source_repeat1] = STATE(2),
     [ts_builtin_sym_end] = ACTIONS(7),
     [sym__newline] = ACTIONS(9),
-    [sym_comment] = ACTIONS(11),
+    [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(11),
     [sym_number] = ACTIONS(13),
-    [sym_register] = ACTIONS(15),
+    [sym_predicate] = ACTIONS(15),
+    [sym_modifier] = ACTIONS(17),
+    [sym_register] = ACTIONS(17),
     [sym_size] = ACTIONS(13),
-    [sym_modifier] = ACTIONS(15),
-    [sym_prefix] = ACTIONS(17),
+    [sym_prefix] = ACTIONS(15),
     [sym_local_label] = ACTIONS(13),
     [sym_definition] = ACTIONS(19),
     [sym_directive] = ACTIONS(13),
-    [sym_symbol] = ACTIONS(15),
+    [sym_symbol] = ACTIONS(17),
     [sym__other] = ACTIONS(13),
   },
   [STATE(2)] = {
@@ -1490,17 +2287,19 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [aux_sym_source_repeat1] = STATE(3),
     [ts_builtin_sym_end] = ACTIONS(21),
     [sym__newline] = ACTIONS(23),
-    [sym_comment] = ACTIONS(11),
+    [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(11),
     [sym_number] = ACTIONS(13),
-    [sym_register] = ACTIONS(15),
+    [sym_predicate] = ACTIONS(15),
+    [sym_modifier] = ACTIONS(17),
+    [sym_register] = ACTIONS(17),
     [sym_size] = ACTIONS(13),
-    [sym_modifier] = ACTIONS(15),
-    [sym_prefix] = ACTIONS(17),
+    [sym_prefix] = ACTIONS(15),
     [sym_local_label] = ACTIONS(13),
     [sym_definition] = ACTIONS(19),
     [sym_directive] = ACTIONS(13),
-    [sym_symbol] = ACTIONS(15),
+    [sym_symbol] = ACTIONS(17),
     [sym__other] = ACTIONS(13),
   },
   [STATE(3)] = {
@@ -1509,31 +2308,35 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [aux_sym_source_repeat1] = STATE(3),
     [ts_builtin_sym_end] = ACTIONS(25),
     [sym__newline] = ACTIONS(27),
-    [sym_comment] = ACTIONS(30),
+    [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(30),
     [sym_number] = ACTIONS(33),
-    [sym_register] = ACTIONS(36),
+    [sym_predicate] = ACTIONS(36),
+    [sym_modifier] = ACTIONS(39),
+    [sym_register] = ACTIONS(39),
     [sym_size] = ACTIONS(33),
-    [sym_modifier] = ACTIONS(36),
-    [sym_prefix] = ACTIONS(39),
+    [sym_prefix] = ACTIONS(36),
     [sym_local_label] = ACTIONS(33),
     [sym_definition] = ACTIONS(42),
     [sym_directive] = ACTIONS(33),
-    [sym_symbol] = ACTIONS(36),
+    [sym_symbol] = ACTIONS(39),
     [sym__other] = ACTIONS(33),
   },
   [STATE(4)] = {
     [sym__in_prefixed] = STATE(12),
     [sym__newline] = ACTIONS(45),
     [sym_comment] = ACTIONS(47),
+    [sym_control] = ACTIONS(47),
     [sym_string] = ACTIONS(47),
     [sym_number] = ACTIONS(49),
+    [sym_predicate] = ACTIONS(49),
+    [sym_modifier] = ACTIONS(49),
     [sym_register] = ACTIONS(49),
     [sym_size] = ACTIONS(49),
-    [sym_modifier] = ACTIONS(49),
     [sym_prefix] = ACTIONS(49),
     [sym_local_label] = ACTIONS(49),
-    [sym_definition] = ACTIONS(47),
+    [sym_definition] = ACTIONS(49),
     [sym_directive] = ACTIONS(49),
     [sym_symbol] = ACTIONS(51),
     [sym__other] = ACTIONS(49),
@@ -1542,30 +2345,34 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__in_labelled] = STATE(14),
     [sym__newline] = ACTIONS(53),
     [sym_comment] = ACTIONS(55),
+    [sym_control] = ACTIONS(55),
     [sym_string] = ACTIONS(55),
     [sym_number] = ACTIONS(57),
-    [sym_register] = ACTIONS(59),
+    [sym_predicate] = ACTIONS(59),
+    [sym_modifier] = ACTIONS(61),
+    [sym_register] = ACTIONS(61),
     [sym_size] = ACTIONS(57),
-    [sym_modifier] = ACTIONS(59),
-    [sym_prefix] = ACTIONS(61),
+    [sym_prefix] = ACTIONS(59),
     [sym_local_label] = ACTIONS(57),
-    [sym_definition] = ACTIONS(55),
+    [sym_definition] = ACTIONS(57),
     [sym_directive] = ACTIONS(57),
-    [sym_symbol] = ACTIONS(59),
+    [sym_symbol] = ACTIONS(61),
     [sym__other] = ACTIONS(57),
   },
   [STATE(6)] = {
     [sym__in_prefixed] = STATE(15),
     [sym__newline] = ACTIONS(63),
     [sym_comment] = ACTIONS(65),
+    [sym_control] = ACTIONS(65),
     [sym_string] = ACTIONS(65),
     [sym_number] = ACTIONS(67),
+    [sym_predicate] = ACTIONS(67),
+    [sym_modifier] = ACTIONS(67),
     [sym_register] = ACTIONS(67),
     [sym_size] = ACTIONS(67),
-    [sym_modifier] = ACTIONS(67),
     [sym_prefix] = ACTIONS(67),
     [sym_local_label] = ACTIONS(67),
-    [sym_definition] = ACTIONS(65),
+    [sym_definition] = ACTIONS(67),
     [sym_directive] = ACTIONS(67),
     [sym_symbol] = ACTIONS(51),
     [sym__other] = ACTIONS(67),
@@ -1573,15 +2380,17 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(7)] = {
     [ts_builtin_sym_end] = ACTIONS(69),
     [sym__newline] = ACTIONS(69),
-    [sym_comment] = ACTIONS(69),
+    [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(69),
     [sym_number] = ACTIONS(71),
+    [sym_predicate] = ACTIONS(71),
+    [sym_modifier] = ACTIONS(71),
     [sym_register] = ACTIONS(71),
     [sym_size] = ACTIONS(71),
-    [sym_modifier] = ACTIONS(71),
     [sym_prefix] = ACTIONS(71),
     [sym_local_label] = ACTIONS(71),
-    [sym_definition] = ACTIONS(69),
+    [sym_definition] = ACTIONS(71),
     [sym_directive] = ACTIONS(71),
     [sym_symbol] = ACTIONS(71),
     [sym__other] = ACTIONS(71),
@@ -1589,14 +2398,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(8)] = {
     [sym__newline] = ACTIONS(73),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1604,14 +2415,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(9)] = {
     [ts_builtin_sym_end] = ACTIONS(75),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1619,14 +2432,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(10)] = {
     [sym__newline] = ACTIONS(77),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1634,14 +2449,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(11)] = {
     [sym__newline] = ACTIONS(79),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1649,14 +2466,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(12)] = {
     [sym__newline] = ACTIONS(81),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1664,14 +2483,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(13)] = {
     [sym__newline] = ACTIONS(83),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1679,14 +2500,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(14)] = {
     [sym__newline] = ACTIONS(85),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1694,14 +2517,16 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(15)] = {
     [sym__newline] = ACTIONS(87),
     [sym_comment] = ACTIONS(3),
+    [sym_control] = ACTIONS(3),
     [sym_string] = ACTIONS(3),
     [sym_number] = ACTIONS(5),
+    [sym_predicate] = ACTIONS(5),
+    [sym_modifier] = ACTIONS(5),
     [sym_register] = ACTIONS(5),
     [sym_size] = ACTIONS(5),
-    [sym_modifier] = ACTIONS(5),
     [sym_prefix] = ACTIONS(5),
     [sym_local_label] = ACTIONS(5),
-    [sym_definition] = ACTIONS(3),
+    [sym_definition] = ACTIONS(5),
     [sym_directive] = ACTIONS(5),
     [sym_symbol] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -1717,18 +2542,18 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [9] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
   [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(10),
   [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(10),
-  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(8),
-  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(4),
-  [19] = {.entry = {.count = 1, .reusable = true}}, SHIFT(5),
+  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(4),
+  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(8),
+  [19] = {.entry = {.count = 1, .reusable = false}}, SHIFT(5),
   [21] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
   [23] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
   [25] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
   [27] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
   [30] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(10),
   [33] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(10),
-  [36] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(8),
-  [39] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
-  [42] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
+  [36] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
+  [39] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(8),
+  [42] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
   [45] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 0),
   [47] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
   [49] = {.entry = {.count = 1, .reusable = false}}, SHIFT(12),
@@ -1736,8 +2561,8 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [53] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 2),
   [55] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
   [57] = {.entry = {.count = 1, .reusable = false}}, SHIFT(14),
-  [59] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
-  [61] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
+  [59] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
+  [61] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
   [63] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_labelled, 1, 0, 0),
   [65] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
   [67] = {.entry = {.count = 1, .reusable = false}}, SHIFT(15),

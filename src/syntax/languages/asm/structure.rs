@@ -125,6 +125,10 @@ impl Structure for Assembly {
         true
     }
 
+    fn steps(&self) -> Option<&dyn Steps> {
+        Some(self)
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         details::hide(line, hiding);
     }

@@ -1,5 +1,6 @@
 //! Cranelift's IR.
 
+mod log;
 mod structure;
 
 use super::{Definition, detect::*, syntax};

@@ -1,3 +1,4 @@
+use super::log::ClifLog;
 use crate::syntax::structure::*;
 
 pub(super) struct Clif;
@@ -51,6 +52,10 @@ impl Structure for Clif {
 
     fn flow(&self) -> Option<&dyn Flow> {
         Some(self)
+    }
+
+    fn log(&self) -> Option<&dyn LogFormat> {
+        Some(&ClifLog)
     }
 }
 

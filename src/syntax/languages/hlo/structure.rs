@@ -39,8 +39,10 @@ impl Structure for Hlo {
                 || attribute.ends_with_any(&["_computation", "_computations"]);
             if at == first && is_header {
                 line.name(id, Kind::Symbol, Spelling::Numbered, Role::Definition);
-            } else if at == first && next == "=" || is_header && next == ":" {
+            } else if at == first && next == "=" {
                 line.local(id, Kind::Value, Role::Definition);
+            } else if is_header && next == ":" {
+                line.local(id, Kind::Value, Role::Declaration);
             } else if next == "=" {
                 attribute = if parentheses == 0 { text } else { attribute };
             } else if is_called {
@@ -91,6 +93,12 @@ impl Structure for Hlo {
                 && word.has("(")
         };
         Some(Operation::named(own.split(' ').find(is_opcode)?.until("(")))
+    }
+
+    /// A layout says nothing of the shape, and is left out.
+    fn type_of<'a>(&self, line: &'a str, name: &'a str) -> Option<&'a str> {
+        let shape = first_type(line.around(name).1.strip_prefix(" = ")?);
+        Some(if shape.starts_with('(') { shape } else { shape.until("{") })
     }
 
     fn hide(&self, line: &str, hiding: &mut Hiding) {

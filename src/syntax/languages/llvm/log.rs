@@ -13,6 +13,9 @@ const IN_DIFF: isize = 2;
 /// What starts each function in a diff of several.
 const NEXT_FUNCTION: &str = "*** IR for function ";
 
+/// What `-print-loop-func-scope` puts before a function.
+const LOOP_IN_FUNCTION: &str = " (loop: ";
+
 impl LogFormat for LlvmLog {
     /// `; *** IR Dump After SROAPass on main ***`. The code generator's passes name no unit.
     fn banner<'a>(&self, line: &'a str) -> Option<Banner<'a>> {
@@ -87,6 +90,7 @@ impl LogFormat for LlvmLog {
             ([first, ..], IN_DIFF) => {
                 ir_if(b" +-".contains(first) || line.starts_with(NEXT_FUNCTION))
             }
+            _ if so_far.is_empty() && line.starts_with(LOOP_IN_FUNCTION) => Verdict::Ir,
             _ if so_far.trimmed().is_empty()
                 && line.starts_with_any(&[" ", "+", "-", NEXT_FUNCTION]) =>
             {
@@ -130,7 +134,8 @@ impl LogFormat for LlvmLog {
                 .take(2)
                 .filter(|line| line.starts_with_any(&["; ModuleID", "source_filename"]));
             Form::Module(&text[..lines.map(str::len).sum()])
-        } else if text.starts_with_any(&[" ", "+", "-", "*"]) {
+        } else if text.starts_with_any(&[" ", "+", "-", "*"]) && !text.starts_with(LOOP_IN_FUNCTION)
+        {
             Form::MarkedUp
         } else if text.starts_with_any(&["; Preheader", "; Loop", "; Parallel"]) {
             Form::Loop

@@ -145,6 +145,29 @@ impl Structure for Llvm {
         })
     }
 
+    fn type_of<'a>(&self, line: &'a str, name: &'a str) -> Option<&'a str> {
+        let (before, after) = line.around(name);
+        let Some(own) = after.strip_prefix(" = ") else {
+            let mut depth = 0;
+            let start = before.rfind(|c| {
+                depth += i32::from(")]}>".contains(c)) - i32::from("([{<".contains(c));
+                depth < 0 || depth == 0 && c == ','
+            })?;
+            return next_type(&before[start + 1..]);
+        };
+        let (opcode, first) = (self.operation(line.trimmed())?.opcode, next_type(own)?);
+        match opcode {
+            "icmp" | "fcmp" => (!first.starts_with('<')).then_some("i1"),
+            "alloca" | "getelementptr" => (!own.has_any(&["*", "<", "addrspace"])).then_some("ptr"),
+            "select" | "atomicrmw" => next_type(own.cut(", ")?.1),
+            "extractelement" | "extractvalue" | "shufflevector" | "cmpxchg" | "va_arg" => None,
+            _ if opcode.ends_with_any(&["ext", "trunc", "cast"]) || opcode.has("to") => {
+                next_type(own.cut_last(" to ")?.1)
+            }
+            _ => Some(first),
+        }
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         details::hide(line, hiding);
     }
@@ -199,6 +222,21 @@ fn is_type(line: &Facts, at: usize, is_in_signature: bool) -> bool {
         ("nuw" | "nusw" | "volatile" | "atomic" | "inalloca", ",") => true,
         ("label", _) => false,
         _ => after.starts_with_any(&["%", "@"]) && line.text(at + 2) != "=",
+    }
+}
+
+/// The first type in `text`, past any flags and attributes.
+fn next_type(mut text: &str) -> Option<&str> {
+    loop {
+        let word = Some(first_type(text.trimmed())).filter(|word| !word.is_empty())?;
+        let name = word.until("*");
+        if name.is_numbered("i")
+            || name.is_in("ptr half bfloat float double fp128 x86_fp80 token")
+            || word.starts_with_any(&["<", "[", "{", "%"])
+        {
+            return Some(word);
+        }
+        text = text.around(word).1;
     }
 }
 

@@ -69,6 +69,7 @@ impl Structure for Mlir {
     fn read(&self, line: &mut Facts) {
         // MLIR prints aliases in the order of their first uses.
         line.is_movable = line.line.starts_with_any(&["#", "!"]);
+        line.continues = line.position == Position::Body && is_region(line.line.trimmed());
         let results = line.results(0, |word| word.starts_with('%'));
         let mut is_in_signature = line.position == Position::Header;
         let mut may_define = line.position != Position::Body && results == 0;
@@ -134,10 +135,53 @@ impl Structure for Mlir {
     }
 
     fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
-        self.is_code(code).then(|| Operation {
+        (self.is_code(code) && !is_region(code) && !code.starts_with('^')).then(|| Operation {
             is_vector: code.has("vector<"),
             ..Operation::first_in(&LEXICON, code)
         })
+    }
+
+    /// Each operation has a syntax of its own. Most write the result's type last, or only that.
+    fn type_of<'a>(&self, line: &'a str, name: &'a str) -> Option<&'a str> {
+        let (before, after) = line.around(name);
+        if after.starts_with(": ") {
+            return annotated_type(line, name);
+        } else if !matches!(before.trimmed(), "%" | "") {
+            return None;
+        }
+        let (mut types, mut is_certain, mut depth) = (None, false, 0);
+        let code = LEXICON.code(after);
+        let code = code.trim_end_matches([' ', '{']).trim_start_matches(')');
+        for token in LEXICON.split(code) {
+            let (before, rest) = code.around(token);
+            match token {
+                ">" if before.ends_with('-') => {
+                    (types, is_certain) =
+                        if depth == 0 { (Some(rest), true) } else { (types, is_certain) }
+                }
+                "(" | "[" | "{" | "<" => depth += 1,
+                ")" | "]" | "}" | ">" => depth -= 1,
+                ":" if depth == 0 && before.ends_with(' ') && !is_certain => types = Some(rest),
+                "to" | "into" if depth == 0 && types.is_some() => {
+                    (types, is_certain) = (Some(rest), true)
+                }
+                _ => {}
+            }
+        }
+        let types = types?.trimmed();
+        let (first, opcode) =
+            (first_type(types), self.operation(line.trimmed()).map_or("", |own| own.opcode));
+        let is_of_operand = opcode.has_any(&[
+            "cmp", "load", "extract", ".dim", ".rank", "read", "select", "shape_of", "elements",
+            "tt.splat", "alloca",
+        ]);
+        match types.len() - first.len() {
+            _ if after.starts_with(',') => None,
+            _ if is_certain || after.starts_with(':') && first.len() == types.len() => Some(first),
+            _ if after.starts_with(':') => Some(types),
+            0 if !is_of_operand => Some(first),
+            _ => None,
+        }
     }
 
     fn hide(&self, line: &str, hiding: &mut Hiding) {
@@ -175,6 +219,14 @@ fn header<'a>(line: &'a str, rest: &'a str) -> Option<&'a str> {
 fn symbol(line: &str) -> Option<&str> {
     let symbol = LEXICON.word_with(line, b'@')?;
     (!line.around(symbol).0.has_any(&["{", "=", ":"])).then_some(symbol)
+}
+
+/// `cond {` and `reducer(%a: f32) {` start a region of the operation above.
+fn is_region(code: &str) -> bool {
+    code.ends_with('{')
+        && code.starts_with(char::is_alphabetic)
+        && code.until(" (") != "module"
+        && !code.until(" (").has(".")
 }
 
 /// With its quotes.

@@ -70,6 +70,10 @@ impl Structure for Ptx {
         })
     }
 
+    fn steps(&self) -> Option<&dyn Steps> {
+        Some(self)
+    }
+
     fn hide(&self, line: &str, hiding: &mut Hiding) {
         let code = line.trimmed();
         let first = code.until(" \t");
@@ -79,6 +83,48 @@ impl Structure for Ptx {
             || first.starts_with_any(&["$L__tmp", "$L__func_"])
             || hiding.hides_clutter() && first == ".reg";
         hiding.set_section(is_in_section && !code.ends_with('}'));
+    }
+}
+
+impl Steps for Ptx {
+    fn step<'a>(&self, lines: &[&'a str], at: usize) -> Step<'a> {
+        let line = lines[at].trimmed();
+        if line.starts_with("//") {
+            return Step::of_comment(line);
+        }
+        let words = LEXICON.split(line);
+        let (label, words) = match &words[..] {
+            [label, ":", rest @ ..] if rest.first() != Some(&":") => (Some(*label), rest),
+            words => (None, words),
+        };
+        let code = words.first().map_or("", |first| LEXICON.code(&line[line.offset_of(first)..]));
+        let (is_guarded, last) = (code.starts_with('@'), words.iter().rfind(|word| **word != ";"));
+        let action = match self.operation(code).map(|own| own.opcode.until(".")) {
+            // `.branchtargets` may list its labels on the lines below.
+            _ if code.starts_with(".branchtargets") || code.starts_with("$L") => {
+                let labels = words
+                    .iter()
+                    .copied()
+                    .filter(|word| word.starts_with(char::is_alphabetic) || word.starts_with('$'));
+                Action::Data { labels: labels.collect(), base: "" }
+            }
+            None => Action::Nothing,
+            Some("bra") => Action::jump(last.unwrap_or(&""), is_guarded),
+            Some("brx") => Action::Computed { may_go_on: is_guarded },
+            Some("ret" | "exit" | "trap") => Action::leave(is_guarded),
+            Some(_) => Action::Plain,
+        };
+        let code = if matches!(action, Action::Nothing | Action::Data { .. }) { "" } else { code };
+        Step { label, starts_block: label.is_some_and(|own| own.has("BB")), code, action }
+    }
+
+    /// A jump names its table itself.
+    fn transfer(&self, code: &str) -> Transfer {
+        let table = code
+            .cut_last(",")
+            .filter(|_| code.has("brx"))
+            .map(|(_, table)| table.trimmed().until(";").into());
+        Transfer { to: String::new(), from: Vec::from_iter(table) }
     }
 }
 

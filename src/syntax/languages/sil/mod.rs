@@ -1,5 +1,6 @@
 //! Swift SIL, with the Swift declarations that a dump holds.
 
+mod log;
 mod structure;
 
 use super::{C_COMMENT, Definition, detect::*, syntax};

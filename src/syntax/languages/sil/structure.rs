@@ -1,3 +1,4 @@
+use super::log::SilLog;
 use crate::syntax::structure::*;
 
 pub(super) struct Sil;
@@ -84,6 +85,10 @@ impl Structure for Sil {
 
     fn flow(&self) -> Option<&dyn Flow> {
         Some(self)
+    }
+
+    fn log(&self) -> Option<&dyn LogFormat> {
+        Some(&SilLog)
     }
 }
 

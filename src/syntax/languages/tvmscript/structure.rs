@@ -38,7 +38,7 @@ impl Structure for TvmScript {
 
     fn read(&self, line: &mut Facts) {
         const NOT_VARIABLES: &str = "T R I Tx def for in with as if else elif while return and or not class \
-            pass assert lambda True False None range";
+            pass assert lambda True False None range cls Module";
         let first = line.text(0);
         let is_outside = line.position == Position::Outside;
         // The names before this token are assigned: `a, b = …`, `a: T.int32 = …` or `for a, b in …`.
@@ -78,6 +78,19 @@ impl Structure for TvmScript {
                 _ => {}
             }
         }
+    }
+
+    fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
+        let own = code.cut(" = ").map_or(code, |(_, own)| own);
+        let name = own.until(" ([");
+        let is_named = own.len() == code.len() || own[name.len()..].starts_with('(');
+        (!code.is_empty() && !code.starts_with_any(&["@", "def ", ")"]))
+            .then(|| Operation::named(if is_named { name } else { "" }))
+    }
+
+    fn type_of<'a>(&self, line: &'a str, name: &'a str) -> Option<&'a str> {
+        let declared = || Some(first_type(line.cut(" out_ty=").or(line.cut(" out_sinfo="))?.1));
+        annotated_type(line, name).or_else(declared).map(|own| own.trim_start_matches("R.Tensor"))
     }
 
     fn log(&self) -> Option<&dyn LogFormat> {

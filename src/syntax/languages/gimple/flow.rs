@@ -1,0 +1,56 @@
+//! A block goes on to the next unless it jumps. Before the `cfg` pass there are only labels.
+
+use super::structure::{Gimple, without_location};
+use crate::syntax::structure::*;
+
+impl Steps for Gimple {
+    fn step<'a>(&self, lines: &[&'a str], at: usize) -> Step<'a> {
+        let line = lines[at].trimmed();
+        let code = without_location(line);
+        if code.ends_with(':') {
+            let label =
+                Some(code.cut(" [").map_or(code, |(label, _)| label).trim_end_matches([' ', ':']));
+            return Step { label, starts_block: code.starts_with("<bb "), ..Step::default() };
+        }
+        let above = without_location(lines[at.saturating_sub(1)].trimmed());
+        let target = |text: &'a str| text.until(";");
+        let action = match code.until(" ;") {
+            "else" => Action::Nothing,
+            "#" if code.starts_with("# DEBUG") => Action::Nothing,
+            _ if !self.is_code(code) => return Step::default(),
+            "goto" if code.starts_with("goto _") => Action::Computed { may_go_on: false },
+            "goto" => Action::jump(
+                target(&code["goto ".len()..]),
+                above.starts_with("if (") && !above.has("goto"),
+            ),
+            "if" if let Some((yes, no)) =
+                code.cut("goto ").and_then(|(_, rest)| rest.cut("goto ")) =>
+            {
+                let branches =
+                    vec![Branch::to(target(yes), "true"), Branch::to(target(no), "false")];
+                Action::Jump { branches, may_go_on: false }
+            }
+            // `switch (x) <default: <L6> [INV], case 0 ... 2: <L0> [INV]>`
+            "switch"
+                if let Some((_, cases)) =
+                    code.strip_suffix('>').and_then(|code| code.cut(") <")) =>
+            {
+                let cases = cases.split(", ").filter_map(|case| without_location(case).cut(": "));
+                let branches = cases.map(|(case, label)| {
+                    Branch::to(label.until(" "), case.trim_start_matches("case "))
+                });
+                Action::Jump { branches: branches.collect(), may_go_on: false }
+            }
+            "return" | "resx" => Action::leave(false),
+            // What returns a value returns.
+            callee
+                if !code.has(" = ") && code[callee.len()..].starts_with(" (") && callee != "if" =>
+            {
+                Action::call(callee)
+            }
+            _ => Action::Plain,
+        };
+        // Its indentation stays, for the two ways of an `if`.
+        Step { code: lines[at].trim_ascii_end(), action, ..Step::default() }
+    }
+}
