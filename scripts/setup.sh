@@ -33,7 +33,7 @@ need_program() {
 find_llvm() {
     local links=$cache/llvm tool found status=0
     mkdir -p "$links"
-    for tool in clang opt llc llvm-symbolizer mlir-opt; do
+    for tool in clang opt llc llvm-dis llvm-objdump llvm-symbolizer mlir-opt; do
         found=$(compgen -c "$tool-" | grep -E "^$tool-[0-9]+$" | sort -V | tail -n 1 || true)
         if [ -n "$found" ]; then
             ln -sf "$(type -P "$found")" "$links/$tool"

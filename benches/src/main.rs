@@ -4,6 +4,7 @@ mod corpus;
 mod export;
 mod features;
 mod generate;
+mod inputs;
 mod kernels;
 mod large;
 mod measure;
@@ -48,6 +49,8 @@ enum Section {
     Large,
     /// Remarks, source lines and blame
     Why,
+    /// Dataflow, folders of dumps, machine code and language files
+    Inputs,
     /// Layout, and SIL through its tree
     Print,
     /// A cold `:dep`
@@ -73,6 +76,7 @@ fn main() -> Result<()> {
             Section::Features => features::run()?,
             Section::Large => large::run(&corpus)?,
             Section::Why => why::run()?,
+            Section::Inputs => inputs::run()?,
             Section::Print => printing::run(&corpus)?,
             Section::Dep => kernels::cold_dep()?,
             Section::Export => export::run(&corpus)?,

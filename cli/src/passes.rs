@@ -75,10 +75,7 @@ impl Passes {
         } else if self.paths.len() > 1 || self.paths.iter().any(|path| path.is_dir()) {
             let dumps = Dumps::open_as(&self.paths, language.as_ref())?;
             if dumps.skipped() > 0 && !self.paths.iter().any(|path| path.is_dir()) {
-                tell(&format!(
-                    "{} of these files are no dumps of passes, and were skipped",
-                    dumps.skipped()
-                ));
+                tell(&format!("skipped {} of these files, as no dumps of passes", dumps.skipped()));
             }
             let inputs = Input::all(
                 self.paths.iter().map(PathBuf::as_path).chain(dumps.paths()).map(PathBuf::from),

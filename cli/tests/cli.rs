@@ -115,7 +115,7 @@ fn an_html_file_is_a_whole_page() {
 
 #[test]
 fn bad_files_are_named_and_the_rest_still_show() {
-    let outcome = shell().file("a.o", b"\x7fELF\0").run("gone\x1b.ll a.o . a.ll");
+    let outcome = shell().file("a.o", b"data\0").run("gone\x1b.ll a.o . a.ll");
     assert_eq!((outcome.status, &*outcome.out), (2, IR));
     let errors: Vec<_> = outcome.err.lines().collect();
     assert!(errors[0].starts_with("irview: error: gone␛.ll: No such file"));
@@ -214,7 +214,7 @@ fn a_graph_is_svg_unless_told_otherwise() {
     assert!(shell.run("cfg f.ll --function f").out.starts_with("<svg"));
     assert_eq!(shell.run("cfg f.ll -o f.DOT").status, 0);
     assert_eq!(shell.read("f.DOT"), shell.run("cfg f.ll --to dot").out);
-    assert!(shell.run("f.ll --to svg").err.contains("only a control-flow graph"));
+    assert!(shell.run("f.ll --to svg").err.contains("only a graph"));
 }
 
 #[test]

@@ -104,7 +104,9 @@ impl<'a> Code<'a> {
             }
         }
         for [(start, base), (end, from), (handler, same)] in data.array_windows() {
+            // In a jump table, every base is the same.
             if start == from
+                && start != base
                 && base == same
                 && let [Some(start), Some(end), Some(handler)] =
                     [start, end, handler].map(|label| self.target(label, 0))
@@ -127,14 +129,16 @@ impl<'a> Code<'a> {
         self.handlers.iter().for_each(|(_, handler)| is_target[*handler] = true);
 
         self.blocks = vec![(0..0, "")];
-        // The last instruction of the block so far, and whether anything jumps to it.
-        let (mut last, mut is_reached) = (None, false);
+        // The last instruction of the block so far, whether anything jumps to it, and whether its name is settled.
+        let (mut last, mut is_reached, mut is_named) = (None, false, false);
         for (at, step) in self.steps.iter().enumerate() {
             let is_leader = is_target[at] || step.starts_block;
             let is_instruction = !matches!(step.action, Action::Nothing | Action::Data { .. });
             let is_cut = match (last, &step.action) {
                 (None, _) => false,
                 _ if is_leader => true,
+                // Nothing runs on to here, so the label is what some table names.
+                (Some(&Action::Jump { may_go_on: false, .. }), _) if step.label.is_some() => true,
                 (Some(&Action::Jump { may_go_on: true, .. }), Action::Jump { branches, .. }) => {
                     branches.is_empty()
                 }
@@ -143,14 +147,16 @@ impl<'a> Code<'a> {
             };
             if is_cut {
                 self.blocks.push((at..at, ""));
-                (last, is_reached) = (None, false);
+                (last, is_reached, is_named) = (None, false, false);
             }
             if let Some((lines, name)) = self.blocks.last_mut() {
                 lines.end = at + 1;
                 if last.is_none()
-                    && (step.starts_block || name.is_empty() && (is_leader || is_instruction))
+                    && (step.starts_block
+                        || name.is_empty() && (is_cut || is_leader || is_instruction)
+                        || is_target[at] && !is_named)
                 {
-                    *name = step.label.unwrap_or(name);
+                    (*name, is_named) = (step.label.unwrap_or(name), is_leader);
                 }
             }
             is_reached |= is_target[at];

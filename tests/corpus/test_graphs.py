@@ -12,14 +12,19 @@ CORPUS = Path(os.environ["IRVIEW_CORPUS"])
 
 
 def test_dataflow_has_the_edges_that_xla_draws():
-    """XLA writes constants into their users, and has nodes for nothing else that we lack."""
+    """XLA writes constants and the parts of tuples into their users, and names a root by its computation."""
     jax = CORPUS / "pipelines/jax"
-    dot = irview("dataflow", jax / "block.unopt.hlo", "--to", "dot").stdout
-    ours = set(re.findall(r'(?m)^  "(.+?)" -> "(.+?)"', dot))
-    theirs = set(re.findall(r'tooltip="(\S+) -> (\S+)"', (jax / "block.dot").read_text()))
-    constants = set(re.findall(r'"(\S+) = constant', dot))
-    assert len(theirs) > 100
-    assert theirs == {(start, end) for start, end in ours if start not in constants}
+    hlo = (jax / "block.unopt.hlo").read_text()
+    roots = dict(re.findall(r"(?ms)^(\S+) \{$.*?^  ROOT (\S+)", hlo))
+    drawn = re.findall(r'tooltip="(\S+) -> (\S+)"', (jax / "block.dot").read_text())
+    theirs = {(roots.get(start, start), end) for start, end in drawn}
+
+    dot = irview("dataflow", "--to", "dot", input=hlo).stdout
+    edges = re.findall(r'(?m)^  "(.+?)" -> "(.+?)"', dot)
+    constants = re.findall(r'"(\S+) = constant', dot)
+    tuples = dict(re.findall(r"(?m)^  (\S+) = \S+ get-tuple-element\((\S+)\)", hlo))
+    ours = {(tuples.get(a, a), b) for a, b in edges if a not in constants and b not in tuples}
+    assert len(theirs) > 100 and ours == theirs
 
 
 @pytest.mark.parametrize("target", ["x86_64", "aarch64", "riscv64", "thumbv7m"])

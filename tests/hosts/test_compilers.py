@@ -17,7 +17,7 @@ int sum(int *a, int n) {
     return s;
 }
 """
-CASES = "".join(f"case {n}: s = g(s + {n}) * {n + 2}; break;" for n in range(7))
+CASES = "".join(f"case {n}: s = g(s + {n}) * {n + 2}; break;" for n in range(14))
 SWITCHES = f"""int g(int); void h(); struct Guard {{ ~Guard(); }};
 extern "C" int run(char *p, int s) {{
     while (*p) {{ switch (*p++) {{ {CASES} }} switch (*p++ - 9) {{ {CASES} }} }}
@@ -84,7 +84,7 @@ def test_a_compiler_that_fails_still_shows_its_dumps(folder):
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
 def test_so_does_one_that_is_interrupted(folder, interrupt):
-    script = "gcc -O2 -c a.c \"$@\" && touch started && sleep 600"
+    script = 'gcc -O2 -c a.c "$@" && touch started && sleep 600'
     (folder / "slow-gcc").write_text(f"#!/bin/sh\n{script}\n")
     (folder / "slow-gcc").chmod(0o755)
     command = [BINARIES / "irview", "passes", "--list", "--", "./slow-gcc"]
@@ -134,7 +134,7 @@ def test_graphs_of_assembly_are_those_of_its_machine_ir(target):
     tally = Tally()
     compare(ir, triple, tally)
     assert tally.wrong == []
-    assert tally.counts["functions"] >= 3 and tally.counts["from tables"] >= 21
+    assert tally.counts["functions"] >= 3 and tally.counts["from tables"] >= 40
     assert tally.counts["to handlers"] > 0 or target == "nvptx64"
 
 

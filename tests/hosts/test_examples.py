@@ -10,7 +10,17 @@ from support import ROOT
 # For each notebook, something from each of its displays.
 DISPLAYS = {
     "tour": ["@relu", "@gcd(", "def matmul", "isEmpty", "@evaluate(", *["@puts"] * 6],
-    "your-own-ir": ["))\nin div", "height, 2))) in div", "pow(width,", "loop {\n    let", "3 blocks", "8 operations", "renumber", "const 42", "fold"],
+    "your-own-ir": [
+        "))\nin div",
+        "height, 2))) in div",
+        "pow(width,",
+        "loop {\n    let",
+        "3 blocks",
+        "8 operations",
+        "renumber",
+        "const 42",
+        "fold",
+    ],
     "compilers": ["alloca i32", "phi i32", "lshr", "return %arg0", "midpoint"],
     "passes": ["@total(", "LoopVectorizePass", "alloca", "total: ", "vector.body", "%count"],
     "vectorise": [

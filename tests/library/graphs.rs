@@ -128,13 +128,13 @@ fn text_stays_text_in_the_picture() {
 #[test]
 fn what_cannot_be_drawn_says_why() {
     let error = |view: View| view.write(Format::Svg, &mut Vec::new()).unwrap_err().to_string();
-    assert!(error(code("ptx", "").cfg()).contains("these do: llvm, mlir"));
+    assert!(error(code("hlo", "").cfg()).contains("these do: llvm, mlir"));
     assert!(error(code("llvm", "ret void").cfg()).contains("no function has a body"));
     assert!(
         error(code("llvm", "define void @a() {\n}\ndefine void @b() {\n}").cfg())
             .contains("one of `a`, `b`")
     );
-    assert!(error(code("llvm", "ret void")).contains("only a control-flow graph"));
+    assert!(error(code("llvm", "ret void")).contains("only a graph"));
 
     let chain = |blocks: usize| {
         let blocks: String =

@@ -121,7 +121,7 @@ fn gos_log_is_a_history() {
         .iter()
         .map(|step| format!("{} {} {}", step.pass, step.unit, step.stat))
         .collect();
-    assert_eq!(steps, ["number lines f +6 -0", "late opt f +1 -1"]);
+    assert_eq!(steps, ["number lines f +7 -0", "late opt f +1 -1"]);
     assert_eq!(edges(view.after(3).cfg()), ["b1 -> b3;"]);
 }
 

@@ -175,18 +175,16 @@ impl<'r> Reader<'r> {
         self.go_to(level);
         let operation = self.structure.operation(code).filter(|_| !is_header);
         if let Some(own) = operation {
-            let is_written = code.as_bytes().as_ptr_range().contains(&own.opcode.as_ptr());
-            let is_first = is_written
-                && code
-                    .around(own.opcode)
-                    .0
-                    .rsplit(" = ")
-                    .next()
-                    .is_some_and(|before| !before.has_any(&["%", "_"]));
-            let rest = if is_first && !own.opcode.is_empty() {
-                code.around(own.opcode).1
-            } else {
-                code.cut(" = ").map_or(code, |(_, rest)| rest)
+            let start = own.opcode.as_ptr().addr().wrapping_sub(line.as_ptr().addr());
+            let is_operand =
+                |own: &Mention| own.role == structure::Role::Use && (own.start as usize) < start;
+            let rest = match start < line.len()
+                && !own.opcode.is_empty()
+                && !mentions.iter().any(is_operand)
+            {
+                true => code.around(own.opcode).1,
+                // It stands between its operands, or is not written at all.
+                false => code.cut(" = ").map_or(code, |(_, rest)| rest),
             };
             let detail = rest
                 .cut(" : ")
@@ -216,11 +214,12 @@ impl<'r> Reader<'r> {
             let start = line[..mention.start as usize].trim_end_matches(['%', '$']).len();
             let (index, text) = (mention.name.0 as usize, &line[start..mention.end as usize]);
             let defines = mention.role == structure::Role::Definition || mention.is_definition;
+            // SPIR-V's results have one scope, the module.
+            let is_value = name.kind == Kind::Value
+                || name.kind == Kind::Symbol && defines && operation.is_some();
             if defines && (mention.is_label || name.kind == Kind::Block) {
                 label = Some(mention.name);
-            } else if name.kind == Kind::Value
-                && (defines || mention.role == structure::Role::Declaration)
-            {
+            } else if is_value && (defines || mention.role == structure::Role::Declaration) {
                 let value = &mut self.values[index];
                 if value.type_name.is_empty() {
                     (value.text, value.type_name) =
@@ -242,10 +241,8 @@ impl<'r> Reader<'r> {
                     .for_each(|label| self.values[label.0 as usize].parameters.push(node));
             } else if let Some(current) = current.filter(|_| !is_header && label.is_none()) {
                 has_uses |= name.kind == Kind::Value;
-                match name.kind {
-                    Kind::Symbol => self.calls.push((current, name.key)),
-                    _ => self.uses.push((mention.name, current)),
-                }
+                self.calls.extend((name.kind == Kind::Symbol).then_some((current, name.key)));
+                self.uses.push((mention.name, current));
             }
         }
         // The operands, or the type, may come after an operation's regions or attributes.

@@ -22,6 +22,7 @@ impl Steps for Assembly {
         let is_own_name = lines.len() > 1
             && lines[..at].iter().rev().all(|above| above.trimmed().starts_with('.'));
         let label = label.filter(|_| !is_own_name);
+        let code = if is_own_name && first == "Function" { "" } else { code };
         let is_instruction = code.starts_with(|c: char| c.is_ascii_alphabetic())
             && !code.ends_with_any(&[":", "PROC", "ENDP"])
             || code.starts_with('@') && !code.starts_with("@ ");

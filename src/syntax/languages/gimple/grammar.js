@@ -1,10 +1,10 @@
-import { as, blockComment, lineComment, lineGrammar, quoted, re, words } from "../common.js";
+import { blockComment, lineComment, lineGrammar, quoted, re, words } from "../common.js";
 
 const name = /[a-zA-Z_][\w.]*/;
 
 export default lineGrammar({
   name: "gimple",
-  plain: /[,(){};:\]]/,
+  plain: /[,){};:\]]/,
   tokens: {
     comment: re`${lineComment(/;;|\/\//)}|${blockComment}`,
     debug: lineComment(/# DEBUG/),
@@ -13,12 +13,13 @@ export default lineGrammar({
     estimate: /\[((local )?count: [^\]\r\n]*\]?|\d+\.\d+%\]|INV\]|[\w.\/]+:\d+:\d+( discrim \d+)?\])/,
     number: /-?\d[\w.]*(e[-+]\d+)?/,
     label: /<(bb \d+|[LD]\.?\d+)>/,
-    keyword: re`${words(String.raw`if else goto return switch case default try catch finally resx PHI MEM CLOBBER [A-Z_]+_EXPR`)}|(if|switch) \(`,
+    keyword: words(`if else goto return switch case default try catch finally resx PHI MEM CLOBBER [A-Z_]+_EXPR`),
     type: words(`void char short int long float double signed unsigned _Bool bool const volatile struct union enum static
       s?size_?t(ype)? u?int\\d+_t vector`),
-    call: re`\.?${name} \(`,
-    value: re`\.?${name}(\(D\))?`,
+    arguments: /\(/,
+    // With the block that it comes from, in a PHI. Any other name before a bracket is a function.
+    value: re`\.?${name}(\((D|\d+)\))?`,
     operator: /[-+*\/%=<>!&|^~?]/,
   },
-  states: { start: { value: as("value") } },
+  states: { start: { value: {} } },
 });

@@ -5,6 +5,6 @@
 (label) @label
 (keyword) @keyword
 (type) @type.builtin
-(call) @function
 (value) @variable
+((value) @function . (arguments))
 (operator) @operator

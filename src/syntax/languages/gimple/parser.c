@@ -12,8 +12,8 @@
 #endif
 
 #define LANGUAGE_VERSION 15
-#define STATE_COUNT 8
-#define LARGE_STATE_COUNT 8
+#define STATE_COUNT 7
+#define LARGE_STATE_COUNT 7
 #define SYMBOL_COUNT 18
 #define ALIAS_COUNT 0
 #define TOKEN_COUNT 14
@@ -21,7 +21,7 @@
 #define FIELD_COUNT 0
 #define MAX_ALIAS_SEQUENCE_LENGTH 2
 #define MAX_RESERVED_WORD_SET_SIZE 0
-#define PRODUCTION_ID_COUNT 2
+#define PRODUCTION_ID_COUNT 1
 #define SUPERTYPE_COUNT 0
 
 enum ts_symbol_identifiers {
@@ -34,7 +34,7 @@ enum ts_symbol_identifiers {
   sym_label = 7,
   sym_keyword = 8,
   sym_type = 9,
-  sym_call = 10,
+  sym_arguments = 10,
   sym_value = 11,
   sym_operator = 12,
   sym__other = 13,
@@ -55,7 +55,7 @@ static const char * const ts_symbol_names[] = {
   [sym_label] = "label",
   [sym_keyword] = "keyword",
   [sym_type] = "type",
-  [sym_call] = "call",
+  [sym_arguments] = "arguments",
   [sym_value] = "value",
   [sym_operator] = "operator",
   [sym__other] = "_other",
@@ -76,7 +76,7 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_label] = sym_label,
   [sym_keyword] = sym_keyword,
   [sym_type] = sym_type,
-  [sym_call] = sym_call,
+  [sym_arguments] = sym_arguments,
   [sym_value] = sym_value,
   [sym_operator] = sym_operator,
   [sym__other] = sym__other,
@@ -127,7 +127,7 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
-  [sym_call] = {
+  [sym_arguments] = {
     .visible = true,
     .named = true,
   },
@@ -163,9 +163,6 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
 
 static const TSSymbol ts_alias_sequences[PRODUCTION_ID_COUNT][MAX_ALIAS_SEQUENCE_LENGTH] = {
   [0] = {0},
-  [1] = {
-    [0] = sym_value,
-  },
 };
 
 static const uint16_t ts_non_terminal_alias_map[] = {
@@ -180,11 +177,10 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [4] = 4,
   [5] = 5,
   [6] = 6,
-  [7] = 7,
 };
 
 static const TSCharacterRange extras_character_set_2[] = {
-  {'\t', '\t'}, {' ', ' '}, {'(', ')'}, {',', ','}, {':', ':'}, {']', ']'}, {'{', '{'}, {'}', '}'},
+  {'\t', '\t'}, {' ', ' '}, {')', ')'}, {',', ','}, {':', ':'}, {']', ']'}, {'{', '{'}, {'}', '}'},
   {0xa0, 0xa0}, {0xfeff, 0xfeff},
 };
 
@@ -193,3881 +189,3646 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(59);
+      if (eof) ADVANCE(58);
       ADVANCE_MAP(
-        '"', 238,
-        '#', 367,
-        '-', 365,
-        '.', 369,
-        '/', 363,
+        '"', 237,
+        '#', 362,
+        '(', 249,
+        '-', 360,
+        '.', 364,
+        '/', 358,
         ';', 8,
-        '<', 364,
-        'C', 262,
-        'M', 257,
-        'P', 260,
-        '[', 368,
-        '_', 254,
-        'b', 330,
-        'c', 272,
-        'd', 286,
-        'e', 310,
-        'f', 303,
-        'g', 324,
-        'i', 293,
-        'l', 329,
-        'r', 291,
-        's', 300,
-        't', 334,
-        'u', 306,
-        'v', 287,
-        '\n', 60,
-        '\r', 60,
+        '<', 359,
+        'C', 259,
+        'M', 254,
+        'P', 257,
+        '[', 363,
+        '_', 251,
+        'b', 325,
+        'c', 269,
+        'd', 282,
+        'e', 305,
+        'f', 298,
+        'g', 319,
+        'i', 289,
+        'l', 324,
+        'r', 288,
+        's', 295,
+        't', 329,
+        'u', 301,
+        'v', 284,
+        '\n', 59,
+        '\r', 59,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(242);
       if (set_contains(extras_character_set_2, 10, lookahead)) SKIP(0);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(241);
       if (lookahead == '!' ||
           lookahead == '%' ||
           lookahead == '&' ||
           ('*' <= lookahead && lookahead <= '?') ||
           lookahead == '^' ||
-          ('|' <= lookahead && lookahead <= '~')) ADVANCE(362);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
-      if (lookahead != 0) ADVANCE(366);
+          ('|' <= lookahead && lookahead <= '~')) ADVANCE(357);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
+      if (lookahead != 0) ADVANCE(361);
       END_STATE();
     case 1:
-      if (lookahead == ' ') ADVANCE(53);
+      if (lookahead == ' ') ADVANCE(52);
       END_STATE();
     case 2:
-      if (lookahead == ' ') ADVANCE(43);
-      if (lookahead == ']') ADVANCE(239);
+      if (lookahead == ' ') ADVANCE(42);
+      if (lookahead == ']') ADVANCE(238);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(2);
       END_STATE();
     case 3:
-      if (lookahead == ' ') ADVANCE(41);
-      if (lookahead == ':') ADVANCE(54);
+      if (lookahead == ' ') ADVANCE(40);
+      if (lookahead == ':') ADVANCE(53);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 4:
-      if (lookahead == ' ') ADVANCE(240);
+      if (lookahead == ' ') ADVANCE(239);
       END_STATE();
     case 5:
-      if (lookahead == ' ') ADVANCE(240);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(30);
+      if (lookahead == ' ') ADVANCE(239);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(29);
       END_STATE();
     case 6:
-      if (lookahead == ' ') ADVANCE(57);
+      if (lookahead == ' ') ADVANCE(56);
       END_STATE();
     case 7:
       ADVANCE_MAP(
-        '"', 238,
-        '#', 367,
-        '-', 365,
-        '.', 369,
-        '/', 363,
+        '"', 237,
+        '#', 362,
+        '(', 249,
+        '-', 360,
+        '.', 364,
+        '/', 358,
         ';', 8,
-        '<', 364,
-        'C', 262,
-        'M', 257,
-        'P', 260,
-        '[', 368,
-        '_', 254,
-        'b', 330,
-        'c', 272,
-        'd', 286,
-        'e', 310,
-        'f', 303,
-        'g', 324,
-        'i', 293,
-        'l', 329,
-        'r', 291,
-        's', 300,
-        't', 334,
-        'u', 306,
-        'v', 287,
-        '\n', 60,
-        '\r', 60,
+        '<', 359,
+        'C', 259,
+        'M', 254,
+        'P', 257,
+        '[', 363,
+        '_', 251,
+        'b', 325,
+        'c', 269,
+        'd', 282,
+        'e', 305,
+        'f', 298,
+        'g', 319,
+        'i', 289,
+        'l', 324,
+        'r', 288,
+        's', 295,
+        't', 329,
+        'u', 301,
+        'v', 284,
+        '\n', 59,
+        '\r', 59,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(242);
       if (set_contains(extras_character_set_2, 10, lookahead)) SKIP(7);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(241);
       if (lookahead == '!' ||
           lookahead == '%' ||
           lookahead == '&' ||
           ('*' <= lookahead && lookahead <= '?') ||
           lookahead == '^' ||
-          ('|' <= lookahead && lookahead <= '~')) ADVANCE(362);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
-      if (lookahead != 0) ADVANCE(366);
+          ('|' <= lookahead && lookahead <= '~')) ADVANCE(357);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
+      if (lookahead != 0) ADVANCE(361);
       END_STATE();
     case 8:
       ADVANCE_MAP(
-        '"', 238,
-        '#', 367,
-        '-', 365,
-        '.', 369,
-        '/', 363,
-        ';', 175,
-        '<', 364,
-        'C', 262,
-        'M', 257,
-        'P', 260,
-        '[', 368,
-        '_', 254,
-        'b', 330,
-        'c', 272,
-        'd', 286,
-        'e', 310,
-        'f', 303,
-        'g', 324,
-        'i', 293,
-        'l', 329,
-        'r', 291,
-        's', 300,
-        't', 334,
-        'u', 306,
-        'v', 287,
-        '\n', 60,
-        '\r', 60,
+        '"', 237,
+        '#', 362,
+        '(', 249,
+        '-', 360,
+        '.', 364,
+        '/', 358,
+        ';', 71,
+        '<', 359,
+        'C', 259,
+        'M', 254,
+        'P', 257,
+        '[', 363,
+        '_', 251,
+        'b', 325,
+        'c', 269,
+        'd', 282,
+        'e', 305,
+        'f', 298,
+        'g', 319,
+        'i', 289,
+        'l', 324,
+        'r', 288,
+        's', 295,
+        't', 329,
+        'u', 301,
+        'v', 284,
+        '\n', 59,
+        '\r', 59,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(242);
       if (set_contains(extras_character_set_2, 10, lookahead)) SKIP(7);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(241);
       if (lookahead == '!' ||
           lookahead == '%' ||
           lookahead == '&' ||
           ('*' <= lookahead && lookahead <= '?') ||
           lookahead == '^' ||
-          ('|' <= lookahead && lookahead <= '~')) ADVANCE(362);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
-      if (lookahead != 0) ADVANCE(366);
+          ('|' <= lookahead && lookahead <= '~')) ADVANCE(357);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
+      if (lookahead != 0) ADVANCE(361);
       END_STATE();
     case 9:
-      if (lookahead == '%') ADVANCE(38);
-      if (lookahead == ':') ADVANCE(54);
+      if (lookahead == '%') ADVANCE(37);
+      if (lookahead == ':') ADVANCE(53);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(9);
       if (lookahead == '.' ||
           lookahead == '/' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 10:
-      if (lookahead == '(') ADVANCE(252);
+      if (lookahead == ')') ADVANCE(250);
       END_STATE();
     case 11:
-      if (lookahead == '(') ADVANCE(245);
+      if (lookahead == ')') ADVANCE(250);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(11);
       END_STATE();
     case 12:
-      if (lookahead == ')') ADVANCE(253);
+      if (lookahead == '.') ADVANCE(52);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(30);
       END_STATE();
     case 13:
-      if (lookahead == '.') ADVANCE(53);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(31);
-      END_STATE();
-    case 14:
-      if (lookahead == '.') ADVANCE(28);
-      if (lookahead == ':') ADVANCE(54);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
+      if (lookahead == '.') ADVANCE(27);
+      if (lookahead == ':') ADVANCE(53);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(13);
       if (lookahead == '/' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
-    case 15:
+    case 14:
       if (lookahead == ':') ADVANCE(5);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
-    case 16:
+    case 15:
       if (lookahead == ':') ADVANCE(4);
       END_STATE();
-    case 17:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'N') ADVANCE(18);
+    case 16:
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'N') ADVANCE(17);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
+      END_STATE();
+    case 17:
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'V') ADVANCE(18);
+      if (('.' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 18:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'V') ADVANCE(19);
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == ']') ADVANCE(238);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 19:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == ']') ADVANCE(239);
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'a') ADVANCE(21);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 20:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'a') ADVANCE(22);
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'c') ADVANCE(19);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 21:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'c') ADVANCE(20);
-      if (('.' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
-      END_STATE();
-    case 22:
-      if (lookahead == ':') ADVANCE(54);
+      if (lookahead == ':') ADVANCE(53);
       if (lookahead == 'l') ADVANCE(3);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
+      END_STATE();
+    case 22:
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'n') ADVANCE(25);
+      if (('.' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 23:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'n') ADVANCE(26);
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'o') ADVANCE(26);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 24:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'o') ADVANCE(27);
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'o') ADVANCE(20);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 25:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'o') ADVANCE(21);
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 't') ADVANCE(14);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 26:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 't') ADVANCE(15);
+      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == 'u') ADVANCE(22);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
     case 27:
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == 'u') ADVANCE(23);
-      if (('.' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
-      END_STATE();
-    case 28:
-      if (lookahead == ':') ADVANCE(54);
+      if (lookahead == ':') ADVANCE(53);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(9);
       if (lookahead == '.' ||
           lookahead == '/' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
-    case 29:
-      if (lookahead == ':') ADVANCE(54);
+    case 28:
+      if (lookahead == ':') ADVANCE(53);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
+      END_STATE();
+    case 29:
+      if (lookahead == ':') ADVANCE(55);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(29);
       END_STATE();
     case 30:
-      if (lookahead == ':') ADVANCE(56);
+      if (lookahead == '>') ADVANCE(243);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(30);
       END_STATE();
     case 31:
-      if (lookahead == '>') ADVANCE(244);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(31);
+      if (lookahead == 'B') ADVANCE(36);
       END_STATE();
     case 32:
-      if (lookahead == 'B') ADVANCE(37);
+      if (lookahead == 'D') ADVANCE(34);
       END_STATE();
     case 33:
-      if (lookahead == 'D') ADVANCE(35);
+      if (lookahead == 'D') ADVANCE(10);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(11);
       END_STATE();
     case 34:
-      if (lookahead == 'D') ADVANCE(12);
+      if (lookahead == 'E') ADVANCE(31);
       END_STATE();
     case 35:
-      if (lookahead == 'E') ADVANCE(32);
+      if (lookahead == 'G') ADVANCE(235);
       END_STATE();
     case 36:
-      if (lookahead == 'G') ADVANCE(236);
+      if (lookahead == 'U') ADVANCE(35);
       END_STATE();
     case 37:
-      if (lookahead == 'U') ADVANCE(36);
+      if (lookahead == ']') ADVANCE(238);
       END_STATE();
     case 38:
-      if (lookahead == ']') ADVANCE(239);
+      if (lookahead == ']') ADVANCE(238);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(38);
       END_STATE();
     case 39:
-      if (lookahead == ']') ADVANCE(239);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(39);
+      if (lookahead == 'b') ADVANCE(1);
       END_STATE();
     case 40:
-      if (lookahead == 'b') ADVANCE(1);
+      if (lookahead == 'c') ADVANCE(47);
       END_STATE();
     case 41:
       if (lookahead == 'c') ADVANCE(48);
       END_STATE();
     case 42:
-      if (lookahead == 'c') ADVANCE(49);
+      if (lookahead == 'd') ADVANCE(43);
       END_STATE();
     case 43:
-      if (lookahead == 'd') ADVANCE(44);
+      if (lookahead == 'i') ADVANCE(49);
       END_STATE();
     case 44:
-      if (lookahead == 'i') ADVANCE(50);
+      if (lookahead == 'i') ADVANCE(45);
       END_STATE();
     case 45:
-      if (lookahead == 'i') ADVANCE(46);
-      END_STATE();
-    case 46:
       if (lookahead == 'm') ADVANCE(6);
       END_STATE();
+    case 46:
+      if (lookahead == 'n') ADVANCE(50);
+      END_STATE();
     case 47:
-      if (lookahead == 'n') ADVANCE(51);
+      if (lookahead == 'o') ADVANCE(51);
       END_STATE();
     case 48:
-      if (lookahead == 'o') ADVANCE(52);
+      if (lookahead == 'r') ADVANCE(44);
       END_STATE();
     case 49:
-      if (lookahead == 'r') ADVANCE(45);
+      if (lookahead == 's') ADVANCE(41);
       END_STATE();
     case 50:
-      if (lookahead == 's') ADVANCE(42);
+      if (lookahead == 't') ADVANCE(15);
       END_STATE();
     case 51:
-      if (lookahead == 't') ADVANCE(16);
+      if (lookahead == 'u') ADVANCE(46);
       END_STATE();
     case 52:
-      if (lookahead == 'u') ADVANCE(47);
-      END_STATE();
-    case 53:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(31);
-      END_STATE();
-    case 54:
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(30);
       END_STATE();
-    case 55:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(243);
+    case 53:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(29);
       END_STATE();
-    case 56:
+    case 54:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(242);
+      END_STATE();
+    case 55:
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(2);
       END_STATE();
-    case 57:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(39);
+    case 56:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(38);
       END_STATE();
-    case 58:
+    case 57:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(238);
+          lookahead != '\r') ADVANCE(237);
       END_STATE();
-    case 59:
+    case 58:
       ACCEPT_TOKEN(ts_builtin_sym_end);
       END_STATE();
-    case 60:
+    case 59:
       ACCEPT_TOKEN(sym__newline);
+      END_STATE();
+    case 60:
+      ACCEPT_TOKEN(sym_comment);
       END_STATE();
     case 61:
       ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '\r') ADVANCE(179);
+      if (lookahead == '*') ADVANCE(61);
+      if (lookahead == '/') ADVANCE(233);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(62);
       END_STATE();
     case 62:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '\r') ADVANCE(180);
-      if (lookahead == '*') ADVANCE(62);
-      if (lookahead == '/') ADVANCE(234);
+      if (lookahead == '\r') ADVANCE(179);
+      if (lookahead == '*') ADVANCE(61);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(63);
+          lookahead != '\n') ADVANCE(62);
       END_STATE();
     case 63:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '\r') ADVANCE(180);
-      if (lookahead == '*') ADVANCE(62);
+      if (lookahead == ' ') ADVANCE(201);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(63);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 64:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(202);
+      if (lookahead == ' ') ADVANCE(214);
+      if (lookahead == ']') ADVANCE(233);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 65:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'B') ADVANCE(79);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 66:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'B') ADVANCE(70);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 67:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'B') ADVANCE(66);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 68:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'E') ADVANCE(74);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 69:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'E') ADVANCE(78);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 70:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'E') ADVANCE(77);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 71:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'H') ADVANCE(72);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 72:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'I') ADVANCE(80);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 73:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'L') ADVANCE(75);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 74:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'M') ADVANCE(80);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 75:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'O') ADVANCE(67);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 76:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'P') ADVANCE(77);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 77:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'R') ADVANCE(80);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 78:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'X') ADVANCE(76);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 79:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == '_') ADVANCE(69);
-      if (lookahead == 'o') ADVANCE(133);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 80:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == '_') ADVANCE(69);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 81:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == '_') ADVANCE(149);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(81);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 82:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == '_') ADVANCE(151);
-      if (lookahead == 't') ADVANCE(164);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 83:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'a') ADVANCE(146);
-      if (lookahead == 'h') ADVANCE(84);
-      if (lookahead == 'o') ADVANCE(127);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 84:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'a') ADVANCE(141);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 85:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'a') ADVANCE(153);
-      if (lookahead == 'r') ADVANCE(159);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 86:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'a') ADVANCE(123);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 87:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'a') ADVANCE(161);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 88:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'a') ADVANCE(149);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 89:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'a') ADVANCE(154);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 90:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'b') ADVANCE(121);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 91:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'c') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 92:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'c') ADVANCE(107);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 93:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'c') ADVANCE(149);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 94:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'c') ADVANCE(156);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 95:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'd') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 96:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'e') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 97:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'e') ADVANCE(103);
-      if (lookahead == 'o') ADVANCE(157);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 98:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'e') ADVANCE(94);
-      if (lookahead == 'o') ADVANCE(110);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 99:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'e') ADVANCE(95);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 100:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'e') ADVANCE(82);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 101:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'e') ADVANCE(145);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 102:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'f') ADVANCE(167);
-      if (lookahead == 'n') ADVANCE(150);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 103:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'f') ADVANCE(87);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 104:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'g') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 105:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'g') ADVANCE(130);
-      if (lookahead == 'z') ADVANCE(100);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 106:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'g') ADVANCE(130);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 107:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'h') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 108:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'h') ADVANCE(135);
-      if (lookahead == 'i') ADVANCE(105);
-      if (lookahead == 's') ADVANCE(109);
-      if (lookahead == 't') ADVANCE(85);
-      if (lookahead == 'w') ADVANCE(115);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 109:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(165);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 110:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(95);
-      if (lookahead == 'l') ADVANCE(89);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 111:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(129);
-      if (lookahead == 'l') ADVANCE(138);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 112:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(121);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 113:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(106);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 114:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(128);
-      if (lookahead == 'n') ADVANCE(117);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 115:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(152);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 116:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(91);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 117:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'i') ADVANCE(139);
-      if (lookahead == 's') ADVANCE(113);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 118:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'l') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 119:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'l') ADVANCE(147);
-      if (lookahead == 'n') ADVANCE(158);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 120:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'l') ADVANCE(163);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 121:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'l') ADVANCE(96);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 122:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'l') ADVANCE(149);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 123:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'l') ADVANCE(120);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 124:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'm') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 125:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'n') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 126:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'n') ADVANCE(104);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 127:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'n') ADVANCE(148);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 128:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'n') ADVANCE(150);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 129:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'n') ADVANCE(86);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 130:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'n') ADVANCE(99);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 131:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 132:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(155);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 133:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(118);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 134:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(141);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 135:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(143);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 136:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(126);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 137:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(133);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 138:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(88);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 139:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'o') ADVANCE(125);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 140:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'p') ADVANCE(96);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 141:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'r') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 142:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'r') ADVANCE(163);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 143:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'r') ADVANCE(149);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 144:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'r') ADVANCE(125);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 145:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 's') ADVANCE(162);
-      if (lookahead == 't') ADVANCE(160);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 146:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 's') ADVANCE(96);
-      if (lookahead == 't') ADVANCE(92);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 147:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 's') ADVANCE(96);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 148:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 's') ADVANCE(149);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 149:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 150:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(166);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 151:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(164);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 152:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(92);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 153:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(116);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 154:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(112);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 155:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(131);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 156:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 't') ADVANCE(134);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 157:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'u') ADVANCE(90);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 158:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'u') ADVANCE(124);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 159:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'u') ADVANCE(93);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 160:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'u') ADVANCE(144);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 161:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'u') ADVANCE(122);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 162:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'x') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 163:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'y') ADVANCE(167);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 164:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'y') ADVANCE(140);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 165:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == 'z') ADVANCE(100);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 166:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(81);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 167:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(177);
-      if (lookahead == '(') ADVANCE(203);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 168:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(215);
-      if (lookahead == ']') ADVANCE(234);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(168);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 169:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(213);
-      if (lookahead == ':') ADVANCE(229);
+      if (lookahead == ' ') ADVANCE(212);
+      if (lookahead == ':') ADVANCE(228);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
-    case 170:
+    case 66:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(228);
+      if (lookahead == ' ') ADVANCE(227);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
-    case 171:
+    case 67:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(210);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(199);
+      if (lookahead == ' ') ADVANCE(209);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(198);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
-    case 172:
+    case 68:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(210);
+      if (lookahead == ' ') ADVANCE(209);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
-    case 173:
+    case 69:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(231);
+      if (lookahead == ' ') ADVANCE(230);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
-    case 174:
+    case 70:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '"') ADVANCE(234);
-      if (lookahead == '\\') ADVANCE(235);
+      if (lookahead == '"') ADVANCE(233);
+      if (lookahead == '\\') ADVANCE(234);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(174);
+          lookahead != '\r') ADVANCE(70);
       END_STATE();
-    case 175:
+    case 71:
       ACCEPT_TOKEN(sym_comment);
       ADVANCE_MAP(
-        '"', 174,
-        '#', 64,
-        '-', 227,
-        '.', 233,
-        '/', 181,
-        ';', 175,
-        '<', 211,
-        'C', 73,
-        'M', 68,
-        'P', 71,
-        '[', 206,
-        '_', 65,
-        'b', 137,
-        'c', 83,
-        'd', 97,
-        'e', 119,
-        'f', 111,
-        'g', 132,
-        'i', 102,
-        'l', 136,
-        'r', 101,
-        's', 108,
-        't', 142,
-        'u', 114,
-        'v', 98,
+        '"', 70,
+        '#', 63,
+        '(', 233,
+        '-', 226,
+        '.', 232,
+        '/', 180,
+        ';', 71,
+        '<', 210,
+        'C', 81,
+        'M', 76,
+        'P', 79,
+        '[', 205,
+        '_', 73,
+        'b', 145,
+        'c', 91,
+        'd', 105,
+        'e', 127,
+        'f', 119,
+        'g', 140,
+        'i', 110,
+        'l', 144,
+        'r', 109,
+        's', 116,
+        't', 150,
+        'u', 122,
+        'v', 106,
+        '\t', 71,
+        ' ', 71,
+        ')', 71,
+        ',', 71,
+        ':', 71,
+        ']', 71,
+        '{', 71,
+        '}', 71,
+        0xa0, 71,
+        0xfeff, 71,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(217);
-      if (set_contains(extras_character_set_2, 10, lookahead)) ADVANCE(175);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(216);
       if (lookahead == '!' ||
           lookahead == '%' ||
           lookahead == '&' ||
           ('*' <= lookahead && lookahead <= '?') ||
           lookahead == '^' ||
-          ('|' <= lookahead && lookahead <= '~')) ADVANCE(234);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(80);
+          ('|' <= lookahead && lookahead <= '~')) ADVANCE(233);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 72:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '%') ADVANCE(208);
+      if (lookahead == ':') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(72);
+      if (lookahead == '.' ||
+          lookahead == '/' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 73:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'B') ADVANCE(87);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 74:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'B') ADVANCE(78);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 75:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'B') ADVANCE(74);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 76:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'E') ADVANCE(82);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 77:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'E') ADVANCE(86);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 78:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'E') ADVANCE(85);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 79:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'H') ADVANCE(80);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 80:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'I') ADVANCE(88);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 81:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'L') ADVANCE(83);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 82:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'M') ADVANCE(88);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 83:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'O') ADVANCE(75);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 84:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'P') ADVANCE(85);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 85:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'R') ADVANCE(88);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 86:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'X') ADVANCE(84);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 87:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == '_') ADVANCE(77);
+      if (lookahead == 'o') ADVANCE(141);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 88:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == '_') ADVANCE(77);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(88);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 89:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == '_') ADVANCE(157);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(89);
+      if (lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 90:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == '_') ADVANCE(159);
+      if (lookahead == 't') ADVANCE(172);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 91:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'a') ADVANCE(154);
+      if (lookahead == 'h') ADVANCE(92);
+      if (lookahead == 'o') ADVANCE(135);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 92:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'a') ADVANCE(149);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 93:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'a') ADVANCE(161);
+      if (lookahead == 'r') ADVANCE(167);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 94:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'a') ADVANCE(131);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 95:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'a') ADVANCE(169);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 96:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'a') ADVANCE(157);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 97:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'a') ADVANCE(162);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 98:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'b') ADVANCE(129);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 99:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'c') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 100:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'c') ADVANCE(115);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 101:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'c') ADVANCE(157);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 102:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'c') ADVANCE(164);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 103:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'd') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 104:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'e') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 105:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'e') ADVANCE(111);
+      if (lookahead == 'o') ADVANCE(165);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 106:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'e') ADVANCE(102);
+      if (lookahead == 'o') ADVANCE(118);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 107:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'e') ADVANCE(103);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 108:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'e') ADVANCE(90);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 109:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'e') ADVANCE(153);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 110:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'f') ADVANCE(175);
+      if (lookahead == 'n') ADVANCE(158);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 111:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'f') ADVANCE(95);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 112:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'g') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 113:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'g') ADVANCE(138);
+      if (lookahead == 'z') ADVANCE(108);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 114:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'g') ADVANCE(138);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 115:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'h') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 116:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'h') ADVANCE(143);
+      if (lookahead == 'i') ADVANCE(113);
+      if (lookahead == 's') ADVANCE(117);
+      if (lookahead == 't') ADVANCE(93);
+      if (lookahead == 'w') ADVANCE(123);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 117:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(173);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 118:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(103);
+      if (lookahead == 'l') ADVANCE(97);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 119:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(137);
+      if (lookahead == 'l') ADVANCE(146);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 120:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(129);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 121:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(114);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 122:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(136);
+      if (lookahead == 'n') ADVANCE(125);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 123:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(160);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 124:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(99);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 125:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'i') ADVANCE(147);
+      if (lookahead == 's') ADVANCE(121);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 126:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'l') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 127:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'l') ADVANCE(155);
+      if (lookahead == 'n') ADVANCE(166);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 128:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'l') ADVANCE(171);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 129:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'l') ADVANCE(104);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 130:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'l') ADVANCE(157);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 131:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'l') ADVANCE(128);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 132:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'm') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 133:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'n') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 134:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'n') ADVANCE(112);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 135:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'n') ADVANCE(156);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 136:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'n') ADVANCE(158);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 137:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'n') ADVANCE(94);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 138:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'n') ADVANCE(107);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 139:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 140:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(163);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 141:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(126);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 142:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(149);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 143:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(151);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 144:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(134);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 145:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(141);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 146:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(96);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 147:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(133);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 148:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'p') ADVANCE(104);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 149:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'r') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 150:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'r') ADVANCE(171);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 151:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'r') ADVANCE(157);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 152:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'r') ADVANCE(133);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 153:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 's') ADVANCE(170);
+      if (lookahead == 't') ADVANCE(168);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 154:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 's') ADVANCE(104);
+      if (lookahead == 't') ADVANCE(100);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 155:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 's') ADVANCE(104);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 156:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 's') ADVANCE(157);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 157:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 158:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(174);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 159:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(172);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 160:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(100);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 161:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(124);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 162:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(120);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 163:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(139);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 164:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 't') ADVANCE(142);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 165:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'u') ADVANCE(98);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 166:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'u') ADVANCE(132);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 167:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'u') ADVANCE(101);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 168:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'u') ADVANCE(152);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 169:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'u') ADVANCE(130);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 170:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'x') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 171:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'y') ADVANCE(175);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 172:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'y') ADVANCE(148);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 173:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == 'z') ADVANCE(108);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 174:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(89);
+      if (lookahead == '.' ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 175:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '(') ADVANCE(202);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 176:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '%') ADVANCE(209);
-      if (lookahead == ':') ADVANCE(229);
+      if (lookahead == ')') ADVANCE(233);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(176);
-      if (lookahead == '.' ||
-          lookahead == '/' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 177:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '(') ADVANCE(234);
+      if (lookahead == ')') ADVANCE(233);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 178:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ')') ADVANCE(234);
+      if (lookahead == '*') ADVANCE(178);
+      if (lookahead == '/') ADVANCE(60);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\n') ADVANCE(179);
       END_STATE();
     case 179:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(179);
-      if (lookahead == '/') ADVANCE(61);
+      if (lookahead == '*') ADVANCE(178);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(180);
+          lookahead != '\n') ADVANCE(179);
       END_STATE();
     case 180:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(179);
+      if (lookahead == '*') ADVANCE(62);
+      if (lookahead == '/') ADVANCE(233);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(180);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 181:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == '/') ADVANCE(234);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 182:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '.') ADVANCE(197);
-      if (lookahead == ':') ADVANCE(229);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
+      if (lookahead == '.') ADVANCE(196);
+      if (lookahead == ':') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(181);
       if (lookahead == '/' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 182:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '.') ADVANCE(227);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(199);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 183:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '.') ADVANCE(228);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(200);
+      if (lookahead == ':') ADVANCE(67);
+      if (('.' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 184:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(171);
-      if (('.' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+      if (lookahead == ':') ADVANCE(68);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 185:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(172);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'N') ADVANCE(186);
+      if (('.' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 186:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'N') ADVANCE(187);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'V') ADVANCE(187);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 187:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'V') ADVANCE(188);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == ']') ADVANCE(233);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 188:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == ']') ADVANCE(234);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'a') ADVANCE(190);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 189:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'a') ADVANCE(191);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'c') ADVANCE(188);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 190:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'c') ADVANCE(189);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'l') ADVANCE(65);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'l') ADVANCE(169);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'n') ADVANCE(194);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 192:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'n') ADVANCE(195);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'o') ADVANCE(195);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 193:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'o') ADVANCE(196);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'o') ADVANCE(189);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 194:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'o') ADVANCE(190);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 't') ADVANCE(183);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 195:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 't') ADVANCE(184);
+      if (lookahead == ':') ADVANCE(228);
+      if (lookahead == 'u') ADVANCE(191);
       if (('.' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 196:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (lookahead == 'u') ADVANCE(192);
-      if (('.' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 197:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(229);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(176);
+      if (lookahead == ':') ADVANCE(228);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(72);
       if (lookahead == '.' ||
           lookahead == '/' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 197:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(228);
+      if (('.' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 198:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == ':') ADVANCE(229);
-      if (('.' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(198);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 199:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(230);
+      if (lookahead == '>') ADVANCE(233);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(199);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 200:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '>') ADVANCE(234);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(200);
+      if (lookahead == 'B') ADVANCE(206);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 201:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'B') ADVANCE(207);
+      if (lookahead == 'D') ADVANCE(203);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 202:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'D') ADVANCE(204);
+      if (lookahead == 'D') ADVANCE(177);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(176);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 203:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'D') ADVANCE(178);
+      if (lookahead == 'E') ADVANCE(200);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 204:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'E') ADVANCE(201);
+      if (lookahead == 'G') ADVANCE(233);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 205:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'G') ADVANCE(234);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 206:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'I') ADVANCE(186);
-      if (lookahead == 'c') ADVANCE(193);
-      if (lookahead == 'l') ADVANCE(194);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
+      if (lookahead == 'I') ADVANCE(185);
+      if (lookahead == 'c') ADVANCE(192);
+      if (lookahead == 'l') ADVANCE(193);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(181);
       if (lookahead == '.' ||
           lookahead == '/' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(198);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 206:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'U') ADVANCE(204);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 207:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'U') ADVANCE(205);
+      if (lookahead == ']') ADVANCE(233);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(207);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 208:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ']') ADVANCE(234);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(208);
+      if (lookahead == ']') ADVANCE(233);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 209:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ']') ADVANCE(234);
+      if (lookahead == ']') ADVANCE(233);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(209);
       END_STATE();
     case 210:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ']') ADVANCE(234);
+      if (lookahead == 'b') ADVANCE(211);
+      if (lookahead == 'D' ||
+          lookahead == 'L') ADVANCE(182);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(210);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 211:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'b') ADVANCE(212);
-      if (lookahead == 'D' ||
-          lookahead == 'L') ADVANCE(183);
+      if (lookahead == 'b') ADVANCE(66);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 212:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'b') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(221);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 213:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == 'c') ADVANCE(222);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 214:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'c') ADVANCE(223);
+      if (lookahead == 'd') ADVANCE(217);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 215:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'd') ADVANCE(218);
+      if (lookahead == 'e') ADVANCE(215);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(231);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(216);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 216:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'e') ADVANCE(216);
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(232);
+      if (lookahead == 'e') ADVANCE(215);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(217);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(216);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 217:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'e') ADVANCE(216);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(217);
+      if (lookahead == 'i') ADVANCE(223);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 218:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'i') ADVANCE(224);
+      if (lookahead == 'i') ADVANCE(219);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 219:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'i') ADVANCE(220);
+      if (lookahead == 'm') ADVANCE(69);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 220:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'm') ADVANCE(173);
+      if (lookahead == 'n') ADVANCE(224);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 221:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'n') ADVANCE(225);
+      if (lookahead == 'o') ADVANCE(225);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 222:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'o') ADVANCE(226);
+      if (lookahead == 'r') ADVANCE(218);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 223:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'r') ADVANCE(219);
+      if (lookahead == 's') ADVANCE(213);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 224:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 's') ADVANCE(214);
+      if (lookahead == 't') ADVANCE(184);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 225:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 't') ADVANCE(185);
+      if (lookahead == 'u') ADVANCE(220);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 226:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'u') ADVANCE(221);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(216);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 227:
-      ACCEPT_TOKEN(sym_comment);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(217);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 228:
-      ACCEPT_TOKEN(sym_comment);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(200);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
-      END_STATE();
-    case 229:
       ACCEPT_TOKEN(sym_comment);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(199);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 228:
+      ACCEPT_TOKEN(sym_comment);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(198);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
+      END_STATE();
+    case 229:
+      ACCEPT_TOKEN(sym_comment);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 230:
       ACCEPT_TOKEN(sym_comment);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(168);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(207);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 231:
       ACCEPT_TOKEN(sym_comment);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(208);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(231);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 232:
       ACCEPT_TOKEN(sym_comment);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(232);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(175);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 233:
       ACCEPT_TOKEN(sym_comment);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(167);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(233);
       END_STATE();
     case 234:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(234);
+          lookahead != '\r') ADVANCE(70);
       END_STATE();
     case 235:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(174);
-      END_STATE();
-    case 236:
       ACCEPT_TOKEN(sym_debug);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(236);
+          lookahead != '\r') ADVANCE(235);
+      END_STATE();
+    case 236:
+      ACCEPT_TOKEN(sym_string);
       END_STATE();
     case 237:
       ACCEPT_TOKEN(sym_string);
-      END_STATE();
-    case 238:
-      ACCEPT_TOKEN(sym_string);
-      if (lookahead == '"') ADVANCE(237);
-      if (lookahead == '\\') ADVANCE(58);
+      if (lookahead == '"') ADVANCE(236);
+      if (lookahead == '\\') ADVANCE(57);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(238);
+          lookahead != '\r') ADVANCE(237);
+      END_STATE();
+    case 238:
+      ACCEPT_TOKEN(sym_estimate);
       END_STATE();
     case 239:
       ACCEPT_TOKEN(sym_estimate);
-      END_STATE();
-    case 240:
-      ACCEPT_TOKEN(sym_estimate);
-      if (lookahead == ']') ADVANCE(239);
+      if (lookahead == ']') ADVANCE(238);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(240);
+          lookahead != '\r') ADVANCE(239);
+      END_STATE();
+    case 240:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == 'e') ADVANCE(240);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(54);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(241);
       END_STATE();
     case 241:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == 'e') ADVANCE(241);
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(55);
+      if (lookahead == 'e') ADVANCE(240);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(242);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(241);
       END_STATE();
     case 242:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == 'e') ADVANCE(241);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(242);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(242);
       END_STATE();
     case 243:
-      ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(243);
+      ACCEPT_TOKEN(sym_label);
       END_STATE();
     case 244:
-      ACCEPT_TOKEN(sym_label);
+      ACCEPT_TOKEN(sym_keyword);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 245:
       ACCEPT_TOKEN(sym_keyword);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 246:
-      ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      ACCEPT_TOKEN(sym_type);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'y') ADVANCE(328);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 247:
-      ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
+      ACCEPT_TOKEN(sym_type);
+      if (lookahead == '(') ADVANCE(33);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(267);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 248:
-      ACCEPT_TOKEN(sym_keyword);
-      if (lookahead == ' ') ADVANCE(11);
-      if (lookahead == '(') ADVANCE(34);
+      ACCEPT_TOKEN(sym_type);
+      if (lookahead == '(') ADVANCE(33);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 249:
-      ACCEPT_TOKEN(sym_type);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'y') ADVANCE(333);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+      ACCEPT_TOKEN(sym_arguments);
       END_STATE();
     case 250:
-      ACCEPT_TOKEN(sym_type);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(270);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+      ACCEPT_TOKEN(sym_value);
       END_STATE();
     case 251:
-      ACCEPT_TOKEN(sym_type);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'B') ADVANCE(265);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 252:
-      ACCEPT_TOKEN(sym_call);
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'B') ADVANCE(256);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 253:
       ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'B') ADVANCE(252);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 254:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'B') ADVANCE(268);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'E') ADVANCE(260);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 255:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'B') ADVANCE(259);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'E') ADVANCE(264);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 256:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'B') ADVANCE(255);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'E') ADVANCE(263);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 257:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'E') ADVANCE(263);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'H') ADVANCE(258);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 258:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'E') ADVANCE(267);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'I') ADVANCE(244);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 259:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'E') ADVANCE(266);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'L') ADVANCE(261);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 260:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'H') ADVANCE(261);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'M') ADVANCE(244);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 261:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'I') ADVANCE(246);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'O') ADVANCE(253);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 262:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'L') ADVANCE(264);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'P') ADVANCE(263);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 263:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'M') ADVANCE(246);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'R') ADVANCE(244);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 264:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'O') ADVANCE(256);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'X') ADVANCE(262);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 265:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'P') ADVANCE(266);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == '_') ADVANCE(255);
+      if (lookahead == 'o') ADVANCE(321);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 266:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'R') ADVANCE(246);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == '_') ADVANCE(255);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(266);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 267:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'X') ADVANCE(265);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == '_') ADVANCE(339);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(267);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 268:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == '_') ADVANCE(258);
-      if (lookahead == 'o') ADVANCE(325);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == '_') ADVANCE(341);
+      if (lookahead == 't') ADVANCE(246);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 269:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == '_') ADVANCE(258);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(269);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(334);
+      if (lookahead == 'h') ADVANCE(270);
+      if (lookahead == 'o') ADVANCE(315);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 270:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == '_') ADVANCE(343);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(270);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(330);
       if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 271:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == '_') ADVANCE(345);
-      if (lookahead == 't') ADVANCE(249);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(343);
+      if (lookahead == 'r') ADVANCE(349);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 272:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'a') ADVANCE(339);
-      if (lookahead == 'h') ADVANCE(273);
-      if (lookahead == 'o') ADVANCE(319);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(309);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 273:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'a') ADVANCE(335);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(351);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 274:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'a') ADVANCE(347);
-      if (lookahead == 'r') ADVANCE(354);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(339);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 275:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'a') ADVANCE(314);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(344);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 276:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'a') ADVANCE(356);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'b') ADVANCE(308);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 277:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'a') ADVANCE(343);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'c') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 278:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'a') ADVANCE(349);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'c') ADVANCE(294);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 279:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'b') ADVANCE(313);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'c') ADVANCE(339);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 280:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'c') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'c') ADVANCE(346);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 281:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'c') ADVANCE(299);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'd') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 282:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'c') ADVANCE(298);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'e') ADVANCE(290);
+      if (lookahead == 'o') ADVANCE(347);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 283:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'c') ADVANCE(343);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'e') ADVANCE(245);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 284:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'c') ADVANCE(351);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'e') ADVANCE(280);
+      if (lookahead == 'o') ADVANCE(297);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 285:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'd') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'e') ADVANCE(281);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 286:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'e') ADVANCE(294);
-      if (lookahead == 'o') ADVANCE(352);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'e') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 287:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'e') ADVANCE(284);
-      if (lookahead == 'o') ADVANCE(302);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'e') ADVANCE(268);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 288:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'e') ADVANCE(285);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'e') ADVANCE(333);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 289:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'e') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'f') ADVANCE(245);
+      if (lookahead == 'n') ADVANCE(338);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 290:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'e') ADVANCE(271);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'f') ADVANCE(273);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 291:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'e') ADVANCE(338);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'g') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 292:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'e') ADVANCE(247);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'g') ADVANCE(317);
+      if (lookahead == 'z') ADVANCE(287);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(356);
       END_STATE();
     case 293:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'f') ADVANCE(248);
-      if (lookahead == 'n') ADVANCE(342);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'g') ADVANCE(317);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 294:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'f') ADVANCE(276);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'h') ADVANCE(245);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 295:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'g') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'h') ADVANCE(323);
+      if (lookahead == 'i') ADVANCE(292);
+      if (lookahead == 's') ADVANCE(296);
+      if (lookahead == 't') ADVANCE(271);
+      if (lookahead == 'w') ADVANCE(302);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 296:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'g') ADVANCE(322);
-      if (lookahead == 'z') ADVANCE(290);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(354);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 297:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'g') ADVANCE(322);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(281);
+      if (lookahead == 'l') ADVANCE(275);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 298:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'h') ADVANCE(248);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(316);
+      if (lookahead == 'l') ADVANCE(326);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 299:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'h') ADVANCE(247);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(308);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 300:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'h') ADVANCE(328);
-      if (lookahead == 'i') ADVANCE(296);
-      if (lookahead == 's') ADVANCE(301);
-      if (lookahead == 't') ADVANCE(274);
-      if (lookahead == 'w') ADVANCE(307);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(293);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 301:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(359);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(318);
+      if (lookahead == 'n') ADVANCE(304);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 302:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(285);
-      if (lookahead == 'l') ADVANCE(278);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(342);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 303:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(321);
-      if (lookahead == 'l') ADVANCE(331);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(277);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 304:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(313);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'i') ADVANCE(327);
+      if (lookahead == 's') ADVANCE(300);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 305:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(297);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'l') ADVANCE(335);
+      if (lookahead == 'n') ADVANCE(348);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 306:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(323);
-      if (lookahead == 'n') ADVANCE(309);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'l') ADVANCE(353);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 307:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(348);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'l') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 308:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(280);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'l') ADVANCE(286);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 309:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'i') ADVANCE(332);
-      if (lookahead == 's') ADVANCE(305);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'l') ADVANCE(306);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 310:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'l') ADVANCE(340);
-      if (lookahead == 'n') ADVANCE(353);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'l') ADVANCE(337);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 311:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'l') ADVANCE(358);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'm') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 312:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'l') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(245);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 313:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'l') ADVANCE(289);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(291);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 314:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'l') ADVANCE(311);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 315:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'l') ADVANCE(346);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(336);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 316:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'm') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(272);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 317:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'n') ADVANCE(295);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(285);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 318:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'n') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'n') ADVANCE(340);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 319:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'n') ADVANCE(341);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(345);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 320:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'n') ADVANCE(247);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(245);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 321:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'n') ADVANCE(275);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(307);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 322:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'n') ADVANCE(288);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(330);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 323:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'n') ADVANCE(344);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(331);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 324:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(350);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(313);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 325:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(312);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(321);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 326:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(335);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(274);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 327:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(247);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'o') ADVANCE(314);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 328:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(336);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'p') ADVANCE(286);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 329:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(317);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'r') ADVANCE(353);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 330:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(325);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'r') ADVANCE(248);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 331:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(277);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'r') ADVANCE(339);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 332:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'o') ADVANCE(318);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'r') ADVANCE(312);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 333:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'p') ADVANCE(289);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 's') ADVANCE(352);
+      if (lookahead == 't') ADVANCE(350);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 334:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'r') ADVANCE(358);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 's') ADVANCE(283);
+      if (lookahead == 't') ADVANCE(278);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 335:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'r') ADVANCE(251);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 's') ADVANCE(283);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 336:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'r') ADVANCE(343);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 's') ADVANCE(339);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 337:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'r') ADVANCE(320);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(245);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 338:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 's') ADVANCE(357);
-      if (lookahead == 't') ADVANCE(355);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 339:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 's') ADVANCE(292);
-      if (lookahead == 't') ADVANCE(281);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 340:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 's') ADVANCE(292);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 341:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 's') ADVANCE(343);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 342:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(250);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 343:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(251);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 344:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(360);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 345:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(249);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 346:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
+      if (lookahead == '(') ADVANCE(33);
       if (lookahead == 't') ADVANCE(247);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 339:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(248);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 340:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(355);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 341:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(246);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 342:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(278);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 343:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(303);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 344:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(299);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 345:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(320);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 346:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 't') ADVANCE(322);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 347:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(308);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'u') ADVANCE(276);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 348:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(282);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'u') ADVANCE(311);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 349:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(304);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 350:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(327);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 351:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 't') ADVANCE(326);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
-      END_STATE();
-    case 352:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
+      if (lookahead == '(') ADVANCE(33);
       if (lookahead == 'u') ADVANCE(279);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 350:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'u') ADVANCE(332);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 351:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'u') ADVANCE(310);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
+      END_STATE();
+    case 352:
+      ACCEPT_TOKEN(sym_value);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'x') ADVANCE(245);
+      if (lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 353:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'u') ADVANCE(316);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'y') ADVANCE(245);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 354:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'u') ADVANCE(283);
+      if (lookahead == '(') ADVANCE(33);
+      if (lookahead == 'z') ADVANCE(287);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(356);
       END_STATE();
     case 355:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'u') ADVANCE(337);
+      if (lookahead == '(') ADVANCE(33);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(267);
       if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 356:
       ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'u') ADVANCE(315);
+      if (lookahead == '(') ADVANCE(33);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     case 357:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'x') ADVANCE(247);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+      ACCEPT_TOKEN(sym_operator);
       END_STATE();
     case 358:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'y') ADVANCE(247);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+      ACCEPT_TOKEN(sym_operator);
+      if (lookahead == '*') ADVANCE(179);
+      if (lookahead == '/') ADVANCE(233);
       END_STATE();
     case 359:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == 'z') ADVANCE(290);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(361);
+      ACCEPT_TOKEN(sym_operator);
+      if (lookahead == 'b') ADVANCE(39);
+      if (lookahead == 'D' ||
+          lookahead == 'L') ADVANCE(12);
       END_STATE();
     case 360:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(270);
-      if (lookahead == '.' ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+      ACCEPT_TOKEN(sym_operator);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(241);
       END_STATE();
     case 361:
-      ACCEPT_TOKEN(sym_value);
-      if (lookahead == ' ') ADVANCE(10);
-      if (lookahead == '(') ADVANCE(34);
-      if (lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+      ACCEPT_TOKEN(sym__other);
       END_STATE();
     case 362:
-      ACCEPT_TOKEN(sym_operator);
+      ACCEPT_TOKEN(sym__other);
+      if (lookahead == ' ') ADVANCE(32);
       END_STATE();
     case 363:
-      ACCEPT_TOKEN(sym_operator);
-      if (lookahead == '*') ADVANCE(180);
-      if (lookahead == '/') ADVANCE(234);
-      END_STATE();
-    case 364:
-      ACCEPT_TOKEN(sym_operator);
-      if (lookahead == 'b') ADVANCE(40);
-      if (lookahead == 'D' ||
-          lookahead == 'L') ADVANCE(13);
-      END_STATE();
-    case 365:
-      ACCEPT_TOKEN(sym_operator);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(242);
-      END_STATE();
-    case 366:
       ACCEPT_TOKEN(sym__other);
-      END_STATE();
-    case 367:
-      ACCEPT_TOKEN(sym__other);
-      if (lookahead == ' ') ADVANCE(33);
-      END_STATE();
-    case 368:
-      ACCEPT_TOKEN(sym__other);
-      if (lookahead == 'I') ADVANCE(17);
-      if (lookahead == 'c') ADVANCE(24);
-      if (lookahead == 'l') ADVANCE(25);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
+      if (lookahead == 'I') ADVANCE(16);
+      if (lookahead == 'c') ADVANCE(23);
+      if (lookahead == 'l') ADVANCE(24);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(13);
       if (lookahead == '.' ||
           lookahead == '/' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(29);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(28);
       END_STATE();
-    case 369:
+    case 364:
       ACCEPT_TOKEN(sym__other);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(361);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(356);
       END_STATE();
     default:
       return false;
@@ -4082,7 +3843,6 @@ static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [4] = {.lex_state = 0},
   [5] = {.lex_state = 0},
   [6] = {.lex_state = 0},
-  [7] = {.lex_state = 0},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
@@ -4097,15 +3857,15 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_label] = ACTIONS(5),
     [sym_keyword] = ACTIONS(5),
     [sym_type] = ACTIONS(5),
-    [sym_call] = ACTIONS(5),
+    [sym_arguments] = ACTIONS(5),
     [sym_value] = ACTIONS(5),
     [sym_operator] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
   },
   [STATE(1)] = {
-    [sym_source] = STATE(6),
+    [sym_source] = STATE(5),
     [sym__line] = STATE(2),
-    [sym__in_start] = STATE(7),
+    [sym__in_start] = STATE(6),
     [aux_sym_source_repeat1] = STATE(2),
     [ts_builtin_sym_end] = ACTIONS(7),
     [sym__newline] = ACTIONS(9),
@@ -4117,17 +3877,17 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_label] = ACTIONS(13),
     [sym_keyword] = ACTIONS(13),
     [sym_type] = ACTIONS(13),
-    [sym_call] = ACTIONS(13),
-    [sym_value] = ACTIONS(15),
+    [sym_arguments] = ACTIONS(13),
+    [sym_value] = ACTIONS(13),
     [sym_operator] = ACTIONS(13),
     [sym__other] = ACTIONS(13),
   },
   [STATE(2)] = {
     [sym__line] = STATE(3),
-    [sym__in_start] = STATE(7),
+    [sym__in_start] = STATE(6),
     [aux_sym_source_repeat1] = STATE(3),
-    [ts_builtin_sym_end] = ACTIONS(17),
-    [sym__newline] = ACTIONS(19),
+    [ts_builtin_sym_end] = ACTIONS(15),
+    [sym__newline] = ACTIONS(17),
     [sym_comment] = ACTIONS(11),
     [sym_debug] = ACTIONS(13),
     [sym_string] = ACTIONS(13),
@@ -4136,48 +3896,48 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_label] = ACTIONS(13),
     [sym_keyword] = ACTIONS(13),
     [sym_type] = ACTIONS(13),
-    [sym_call] = ACTIONS(13),
-    [sym_value] = ACTIONS(15),
+    [sym_arguments] = ACTIONS(13),
+    [sym_value] = ACTIONS(13),
     [sym_operator] = ACTIONS(13),
     [sym__other] = ACTIONS(13),
   },
   [STATE(3)] = {
     [sym__line] = STATE(3),
-    [sym__in_start] = STATE(7),
+    [sym__in_start] = STATE(6),
     [aux_sym_source_repeat1] = STATE(3),
-    [ts_builtin_sym_end] = ACTIONS(21),
-    [sym__newline] = ACTIONS(23),
-    [sym_comment] = ACTIONS(26),
-    [sym_debug] = ACTIONS(29),
-    [sym_string] = ACTIONS(29),
-    [sym_estimate] = ACTIONS(29),
-    [sym_number] = ACTIONS(29),
-    [sym_label] = ACTIONS(29),
-    [sym_keyword] = ACTIONS(29),
-    [sym_type] = ACTIONS(29),
-    [sym_call] = ACTIONS(29),
-    [sym_value] = ACTIONS(32),
-    [sym_operator] = ACTIONS(29),
-    [sym__other] = ACTIONS(29),
+    [ts_builtin_sym_end] = ACTIONS(19),
+    [sym__newline] = ACTIONS(21),
+    [sym_comment] = ACTIONS(24),
+    [sym_debug] = ACTIONS(27),
+    [sym_string] = ACTIONS(27),
+    [sym_estimate] = ACTIONS(27),
+    [sym_number] = ACTIONS(27),
+    [sym_label] = ACTIONS(27),
+    [sym_keyword] = ACTIONS(27),
+    [sym_type] = ACTIONS(27),
+    [sym_arguments] = ACTIONS(27),
+    [sym_value] = ACTIONS(27),
+    [sym_operator] = ACTIONS(27),
+    [sym__other] = ACTIONS(27),
   },
   [STATE(4)] = {
-    [ts_builtin_sym_end] = ACTIONS(35),
-    [sym__newline] = ACTIONS(37),
-    [sym_comment] = ACTIONS(35),
-    [sym_debug] = ACTIONS(37),
-    [sym_string] = ACTIONS(37),
-    [sym_estimate] = ACTIONS(37),
-    [sym_number] = ACTIONS(37),
-    [sym_label] = ACTIONS(37),
-    [sym_keyword] = ACTIONS(37),
-    [sym_type] = ACTIONS(37),
-    [sym_call] = ACTIONS(37),
-    [sym_value] = ACTIONS(37),
-    [sym_operator] = ACTIONS(37),
-    [sym__other] = ACTIONS(37),
+    [ts_builtin_sym_end] = ACTIONS(30),
+    [sym__newline] = ACTIONS(32),
+    [sym_comment] = ACTIONS(30),
+    [sym_debug] = ACTIONS(32),
+    [sym_string] = ACTIONS(32),
+    [sym_estimate] = ACTIONS(32),
+    [sym_number] = ACTIONS(32),
+    [sym_label] = ACTIONS(32),
+    [sym_keyword] = ACTIONS(32),
+    [sym_type] = ACTIONS(32),
+    [sym_arguments] = ACTIONS(32),
+    [sym_value] = ACTIONS(32),
+    [sym_operator] = ACTIONS(32),
+    [sym__other] = ACTIONS(32),
   },
   [STATE(5)] = {
-    [sym__newline] = ACTIONS(39),
+    [ts_builtin_sym_end] = ACTIONS(34),
     [sym_comment] = ACTIONS(3),
     [sym_debug] = ACTIONS(5),
     [sym_string] = ACTIONS(5),
@@ -4186,13 +3946,13 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_label] = ACTIONS(5),
     [sym_keyword] = ACTIONS(5),
     [sym_type] = ACTIONS(5),
-    [sym_call] = ACTIONS(5),
+    [sym_arguments] = ACTIONS(5),
     [sym_value] = ACTIONS(5),
     [sym_operator] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
   },
   [STATE(6)] = {
-    [ts_builtin_sym_end] = ACTIONS(41),
+    [sym__newline] = ACTIONS(36),
     [sym_comment] = ACTIONS(3),
     [sym_debug] = ACTIONS(5),
     [sym_string] = ACTIONS(5),
@@ -4201,22 +3961,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_label] = ACTIONS(5),
     [sym_keyword] = ACTIONS(5),
     [sym_type] = ACTIONS(5),
-    [sym_call] = ACTIONS(5),
-    [sym_value] = ACTIONS(5),
-    [sym_operator] = ACTIONS(5),
-    [sym__other] = ACTIONS(5),
-  },
-  [STATE(7)] = {
-    [sym__newline] = ACTIONS(43),
-    [sym_comment] = ACTIONS(3),
-    [sym_debug] = ACTIONS(5),
-    [sym_string] = ACTIONS(5),
-    [sym_estimate] = ACTIONS(5),
-    [sym_number] = ACTIONS(5),
-    [sym_label] = ACTIONS(5),
-    [sym_keyword] = ACTIONS(5),
-    [sym_type] = ACTIONS(5),
-    [sym_call] = ACTIONS(5),
+    [sym_arguments] = ACTIONS(5),
     [sym_value] = ACTIONS(5),
     [sym_operator] = ACTIONS(5),
     [sym__other] = ACTIONS(5),
@@ -4230,21 +3975,18 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [5] = {.entry = {.count = 1, .reusable = false}}, SHIFT_EXTRA(),
   [7] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 0, 0, 0),
   [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(2),
-  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
-  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(7),
-  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(5),
-  [17] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
-  [19] = {.entry = {.count = 1, .reusable = false}}, SHIFT(3),
-  [21] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
-  [23] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
-  [26] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(7),
-  [29] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(7),
-  [32] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
-  [35] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
-  [37] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
-  [39] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 1),
-  [41] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [43] = {.entry = {.count = 1, .reusable = false}}, SHIFT(4),
+  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
+  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
+  [15] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
+  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(3),
+  [19] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
+  [21] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
+  [24] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
+  [27] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
+  [30] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
+  [32] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
+  [34] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [36] = {.entry = {.count = 1, .reusable = false}}, SHIFT(4),
 };
 
 #ifdef __cplusplus

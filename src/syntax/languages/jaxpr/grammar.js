@@ -21,7 +21,7 @@ export default lineGrammar({
     start: { value: then("results"), attribute: then("parameter") },
     results: { type: stay, value: stay, _equals: then("primitive") },
     primitive: { value: as("opcode"), word: as("opcode") },
-    rest: { attribute: then("parameter") },
+    rest: { attribute: then("parameter"), _equals: then("primitive") },
     parameter: { value: as("word") },
   },
 });

@@ -10,8 +10,8 @@ export default lineGrammar({
     comment: lineComment(/\/\/|; |@ /),
     heading: lineComment(/Disassembly of section|(Dump|End) of assembler/),
     // The address, with any bytes. Those end with a tab, but so may an opcode such as `add`.
-    gutter: re`(${/(=> +)?0x[0-9a-f]+ +<[^\r\n\t]*/}|${/(0x)?[0-9a-f]+:/})${/([ \t]([0-9a-f]+ |[a-f]*\d)[0-9a-f ]*\t)?/}`,
-    function: /[0-9a-f]+ +<[^\r\n]*/,
+    gutter: re`(${/(=> +)?0x[0-9a-f]+ +<[^\r\n\t]*\t/}|${/(0x)?[0-9a-f]+:/})${/([ \t]?([0-9a-f]+ |[a-f]*\d)[0-9a-f ]*\t)?/}`,
+    function: /(0x)?[0-9a-f]+ +<[^\r\n\t]*/,
     symbol: /<[^\r\n]*/,
     relocation: /(R|IMAGE_REL|\w+_RELOC)_\w+/,
     number: /[$#]?-?\d[\w.]*/,

@@ -239,2688 +239,2652 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(42);
+      if (eof) ADVANCE(44);
       ADVANCE_MAP(
-        '#', 268,
-        '$', 269,
-        '%', 272,
-        '-', 273,
-        '.', 263,
-        '/', 270,
-        '0', 74,
-        ':', 274,
-        ';', 266,
-        '<', 55,
-        '=', 271,
-        '@', 267,
-        'B', 179,
-        'D', 177,
-        'E', 218,
-        'I', 164,
-        'P', 175,
-        'Q', 178,
-        'R', 258,
-        'S', 153,
-        'U', 246,
-        'W', 168,
-        'a', 136,
-        'b', 140,
-        'c', 141,
-        'd', 137,
-        'e', 139,
-        'f', 138,
-        'g', 210,
-        'h', 250,
-        'i', 225,
-        'k', 255,
-        'l', 204,
-        'm', 206,
-        'n', 197,
-        'o', 203,
-        'p', 188,
-        'q', 241,
-        'r', 183,
-        's', 181,
-        't', 224,
-        'u', 244,
-        'v', 182,
-        'w', 222,
-        'x', 214,
-        'y', 215,
-        'z', 201,
-        '\n', 43,
-        '\r', 43,
+        '#', 265,
+        '$', 266,
+        '%', 269,
+        '-', 270,
+        '.', 260,
+        '/', 267,
+        '0', 71,
+        ':', 271,
+        ';', 263,
+        '<', 52,
+        '=', 268,
+        '@', 264,
+        'B', 176,
+        'D', 174,
+        'E', 215,
+        'I', 161,
+        'P', 172,
+        'Q', 175,
+        'R', 255,
+        'S', 150,
+        'U', 243,
+        'W', 165,
+        'a', 133,
+        'b', 137,
+        'c', 138,
+        'd', 134,
+        'e', 136,
+        'f', 135,
+        'g', 207,
+        'h', 247,
+        'i', 222,
+        'k', 252,
+        'l', 201,
+        'm', 203,
+        'n', 194,
+        'o', 200,
+        'p', 185,
+        'q', 238,
+        'r', 180,
+        's', 178,
+        't', 221,
+        'u', 241,
+        'v', 179,
+        'w', 219,
+        'x', 211,
+        'y', 212,
+        'z', 198,
+        '\n', 45,
+        '\r', 45,
       );
-      if (('X' <= lookahead && lookahead <= 'Z')) ADVANCE(165);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(75);
+      if (('X' <= lookahead && lookahead <= 'Z')) ADVANCE(162);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(72);
       if (set_contains(extras_character_set_1, 9, lookahead)) SKIP(0);
       if (('A' <= lookahead && lookahead <= 'V') ||
           lookahead == '_' ||
-          lookahead == 'j') ADVANCE(257);
-      if (lookahead != 0) ADVANCE(265);
+          lookahead == 'j') ADVANCE(254);
+      if (lookahead != 0) ADVANCE(262);
       END_STATE();
     case 1:
-      if (lookahead == '\t') ADVANCE(46);
-      if (lookahead == ' ') ADVANCE(2);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(1);
+      if (lookahead == '\t') ADVANCE(49);
+      if (lookahead != 0 &&
+          lookahead != '\t' &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1);
       END_STATE();
     case 2:
-      if (lookahead == '\t') ADVANCE(46);
-      if (lookahead == ' ' ||
-          ('0' <= lookahead && lookahead <= '9') ||
+      if (lookahead == '\t') ADVANCE(48);
+      if (lookahead == ' ') ADVANCE(3);
+      if (('0' <= lookahead && lookahead <= '9') ||
           ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
       END_STATE();
     case 3:
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == '<') ADVANCE(54);
+      if (lookahead == '\t') ADVANCE(48);
+      if (lookahead == ' ' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(3);
       END_STATE();
     case 4:
-      if (lookahead == ' ') ADVANCE(5);
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == '<') ADVANCE(51);
       END_STATE();
     case 5:
-      if (lookahead == ' ') ADVANCE(5);
-      if (lookahead == '0') ADVANCE(34);
+      if (lookahead == ' ') ADVANCE(6);
       END_STATE();
     case 6:
-      if (lookahead == ' ') ADVANCE(2);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(6);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1);
+      if (lookahead == ' ') ADVANCE(6);
+      if (lookahead == '0') ADVANCE(36);
       END_STATE();
     case 7:
-      if (lookahead == ' ') ADVANCE(14);
+      if (lookahead == ' ') ADVANCE(3);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(7);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(2);
       END_STATE();
     case 8:
-      if (lookahead == ' ') ADVANCE(8);
-      if (lookahead == '<') ADVANCE(48);
+      if (lookahead == ' ') ADVANCE(16);
       END_STATE();
     case 9:
-      if (lookahead == ' ') ADVANCE(8);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(9);
+      if (lookahead == ' ') ADVANCE(9);
+      if (lookahead == '<') ADVANCE(50);
       END_STATE();
     case 10:
-      if (lookahead == ' ') ADVANCE(32);
+      if (lookahead == ' ') ADVANCE(10);
+      if (lookahead == '<') ADVANCE(1);
       END_STATE();
     case 11:
-      if (lookahead == ':') ADVANCE(128);
+      if (lookahead == ' ') ADVANCE(10);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(11);
+      END_STATE();
+    case 12:
+      if (lookahead == ' ') ADVANCE(34);
+      END_STATE();
+    case 13:
+      if (lookahead == ':') ADVANCE(125);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(11);
-      END_STATE();
-    case 12:
-      if (lookahead == ':') ADVANCE(39);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(12);
-      END_STATE();
-    case 13:
-      if (lookahead == ']') ADVANCE(87);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(13);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(13);
       END_STATE();
     case 14:
-      if (lookahead == 'a') ADVANCE(31);
+      if (lookahead == ':') ADVANCE(41);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
       END_STATE();
     case 15:
-      if (lookahead == 'b') ADVANCE(23);
+      if (lookahead == ']') ADVANCE(84);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(15);
       END_STATE();
     case 16:
-      if (lookahead == 'c') ADVANCE(33);
+      if (lookahead == 'a') ADVANCE(33);
       END_STATE();
     case 17:
-      if (lookahead == 'e') ADVANCE(24);
+      if (lookahead == 'b') ADVANCE(25);
       END_STATE();
     case 18:
-      if (lookahead == 'e') ADVANCE(29);
+      if (lookahead == 'c') ADVANCE(35);
       END_STATE();
     case 19:
-      if (lookahead == 'e') ADVANCE(16);
+      if (lookahead == 'e') ADVANCE(26);
       END_STATE();
     case 20:
-      if (lookahead == 'f') ADVANCE(7);
+      if (lookahead == 'e') ADVANCE(31);
       END_STATE();
     case 21:
-      if (lookahead == 'f') ADVANCE(10);
+      if (lookahead == 'e') ADVANCE(18);
       END_STATE();
     case 22:
-      if (lookahead == 'i') ADVANCE(27);
+      if (lookahead == 'f') ADVANCE(8);
       END_STATE();
     case 23:
-      if (lookahead == 'l') ADVANCE(18);
+      if (lookahead == 'f') ADVANCE(12);
       END_STATE();
     case 24:
-      if (lookahead == 'm') ADVANCE(15);
+      if (lookahead == 'i') ADVANCE(29);
       END_STATE();
     case 25:
-      if (lookahead == 'n') ADVANCE(45);
+      if (lookahead == 'l') ADVANCE(20);
       END_STATE();
     case 26:
-      if (lookahead == 'o') ADVANCE(20);
+      if (lookahead == 'm') ADVANCE(17);
       END_STATE();
     case 27:
-      if (lookahead == 'o') ADVANCE(25);
+      if (lookahead == 'n') ADVANCE(47);
       END_STATE();
     case 28:
-      if (lookahead == 'o') ADVANCE(21);
+      if (lookahead == 'o') ADVANCE(22);
       END_STATE();
     case 29:
-      if (lookahead == 'r') ADVANCE(45);
+      if (lookahead == 'o') ADVANCE(27);
       END_STATE();
     case 30:
-      if (lookahead == 's') ADVANCE(17);
+      if (lookahead == 'o') ADVANCE(23);
       END_STATE();
     case 31:
-      if (lookahead == 's') ADVANCE(30);
+      if (lookahead == 'r') ADVANCE(47);
       END_STATE();
     case 32:
       if (lookahead == 's') ADVANCE(19);
       END_STATE();
     case 33:
-      if (lookahead == 't') ADVANCE(22);
+      if (lookahead == 's') ADVANCE(32);
       END_STATE();
     case 34:
-      if (lookahead == 'x') ADVANCE(40);
+      if (lookahead == 's') ADVANCE(21);
       END_STATE();
     case 35:
-      if (lookahead == 'm' ||
-          lookahead == 'z') ADVANCE(87);
+      if (lookahead == 't') ADVANCE(24);
       END_STATE();
     case 36:
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(6);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1);
+      if (lookahead == 'x') ADVANCE(42);
       END_STATE();
     case 37:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
+      if (lookahead == 'm' ||
+          lookahead == 'z') ADVANCE(84);
       END_STATE();
     case 38:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(12);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(7);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(2);
       END_STATE();
     case 39:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(13);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(83);
       END_STATE();
     case 40:
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(9);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(14);
       END_STATE();
     case 41:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(15);
+      END_STATE();
+    case 42:
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(11);
+      END_STATE();
+    case 43:
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(11);
-      END_STATE();
-    case 42:
-      ACCEPT_TOKEN(ts_builtin_sym_end);
-      END_STATE();
-    case 43:
-      ACCEPT_TOKEN(sym__newline);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(13);
       END_STATE();
     case 44:
+      ACCEPT_TOKEN(ts_builtin_sym_end);
+      END_STATE();
+    case 45:
+      ACCEPT_TOKEN(sym__newline);
+      END_STATE();
+    case 46:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(44);
+          lookahead != '\r') ADVANCE(46);
       END_STATE();
-    case 45:
+    case 47:
       ACCEPT_TOKEN(sym_heading);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(45);
-      END_STATE();
-    case 46:
-      ACCEPT_TOKEN(sym_gutter);
-      END_STATE();
-    case 47:
-      ACCEPT_TOKEN(sym_gutter);
-      if (lookahead == '\t') ADVANCE(36);
-      if (lookahead == ' ') ADVANCE(47);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(49);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(51);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(47);
       END_STATE();
     case 48:
       ACCEPT_TOKEN(sym_gutter);
-      if (lookahead == '\t') ADVANCE(36);
-      if (lookahead == ' ') ADVANCE(47);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
       END_STATE();
     case 49:
       ACCEPT_TOKEN(sym_gutter);
-      if (lookahead == '\t') ADVANCE(36);
-      if (lookahead == ' ') ADVANCE(50);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(49);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(51);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(38);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(7);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(2);
       END_STATE();
     case 50:
-      ACCEPT_TOKEN(sym_gutter);
-      if (lookahead == '\t') ADVANCE(53);
-      if (lookahead == ' ') ADVANCE(50);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(50);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(51);
+      ACCEPT_TOKEN(sym_function);
+      if (lookahead == '\t') ADVANCE(49);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(50);
       END_STATE();
     case 51:
-      ACCEPT_TOKEN(sym_gutter);
-      if (lookahead == '\t') ADVANCE(53);
-      if (lookahead == ' ') ADVANCE(50);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(51);
+      ACCEPT_TOKEN(sym_function);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(48);
+          lookahead != '\r') ADVANCE(51);
       END_STATE();
     case 52:
-      ACCEPT_TOKEN(sym_gutter);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(36);
-      END_STATE();
-    case 53:
-      ACCEPT_TOKEN(sym_gutter);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(6);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1);
-      END_STATE();
-    case 54:
-      ACCEPT_TOKEN(sym_function);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(54);
-      END_STATE();
-    case 55:
       ACCEPT_TOKEN(sym_symbol);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(55);
+          lookahead != '\r') ADVANCE(52);
+      END_STATE();
+    case 53:
+      ACCEPT_TOKEN(sym_relocation);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'C') ADVANCE(58);
+      if (lookahead == '_') ADVANCE(57);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(58);
+      END_STATE();
+    case 54:
+      ACCEPT_TOKEN(sym_relocation);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'E') ADVANCE(55);
+      if (lookahead == '_') ADVANCE(57);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(58);
+      END_STATE();
+    case 55:
+      ACCEPT_TOKEN(sym_relocation);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'L') ADVANCE(56);
+      if (lookahead == '_') ADVANCE(57);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(58);
       END_STATE();
     case 56:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'C') ADVANCE(61);
-      if (lookahead == '_') ADVANCE(60);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'O') ADVANCE(53);
+      if (lookahead == '_') ADVANCE(57);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(61);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(58);
       END_STATE();
     case 57:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'E') ADVANCE(58);
-      if (lookahead == '_') ADVANCE(60);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'R') ADVANCE(54);
+      if (lookahead == '_') ADVANCE(57);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(61);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(58);
       END_STATE();
     case 58:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'L') ADVANCE(59);
-      if (lookahead == '_') ADVANCE(60);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == '_') ADVANCE(57);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(61);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(58);
       END_STATE();
     case 59:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'O') ADVANCE(56);
-      if (lookahead == '_') ADVANCE(60);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'C') ADVANCE(64);
+      if (lookahead == '_') ADVANCE(63);
+      if (lookahead == '$' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(61);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(64);
       END_STATE();
     case 60:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'R') ADVANCE(57);
-      if (lookahead == '_') ADVANCE(60);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'E') ADVANCE(61);
+      if (lookahead == '_') ADVANCE(63);
+      if (lookahead == '$' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(61);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(64);
       END_STATE();
     case 61:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == '_') ADVANCE(60);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'L') ADVANCE(62);
+      if (lookahead == '_') ADVANCE(63);
+      if (lookahead == '$' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(61);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(64);
       END_STATE();
     case 62:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'C') ADVANCE(67);
-      if (lookahead == '_') ADVANCE(66);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'O') ADVANCE(59);
+      if (lookahead == '_') ADVANCE(63);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(64);
       END_STATE();
     case 63:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'E') ADVANCE(64);
-      if (lookahead == '_') ADVANCE(66);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'R') ADVANCE(60);
+      if (lookahead == '_') ADVANCE(63);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(64);
       END_STATE();
     case 64:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'L') ADVANCE(65);
-      if (lookahead == '_') ADVANCE(66);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == '_') ADVANCE(63);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(64);
       END_STATE();
     case 65:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'O') ADVANCE(62);
-      if (lookahead == '_') ADVANCE(66);
+      if (lookahead == 'C') ADVANCE(70);
+      if (lookahead == '_') ADVANCE(69);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
       END_STATE();
     case 66:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'R') ADVANCE(63);
-      if (lookahead == '_') ADVANCE(66);
+      if (lookahead == 'E') ADVANCE(67);
+      if (lookahead == '_') ADVANCE(69);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
       END_STATE();
     case 67:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == '_') ADVANCE(66);
+      if (lookahead == 'L') ADVANCE(68);
+      if (lookahead == '_') ADVANCE(69);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
       END_STATE();
     case 68:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == 'C') ADVANCE(73);
-      if (lookahead == '_') ADVANCE(72);
+      if (lookahead == 'O') ADVANCE(65);
+      if (lookahead == '_') ADVANCE(69);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
       END_STATE();
     case 69:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == 'E') ADVANCE(70);
-      if (lookahead == '_') ADVANCE(72);
+      if (lookahead == 'R') ADVANCE(66);
+      if (lookahead == '_') ADVANCE(69);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
       END_STATE();
     case 70:
       ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == 'L') ADVANCE(71);
-      if (lookahead == '_') ADVANCE(72);
+      if (lookahead == '_') ADVANCE(69);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
       END_STATE();
     case 71:
-      ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == 'O') ADVANCE(68);
-      if (lookahead == '_') ADVANCE(72);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(78);
+      if (lookahead == 'x') ADVANCE(80);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(72);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 72:
-      ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == 'R') ADVANCE(69);
-      if (lookahead == '_') ADVANCE(72);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(72);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 73:
-      ACCEPT_TOKEN(sym_relocation);
-      if (lookahead == '_') ADVANCE(72);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == ' ') ADVANCE(9);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(73);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 74:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(81);
-      if (lookahead == 'x') ADVANCE(83);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'C') ADVANCE(82);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(75);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 75:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(81);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'E') ADVANCE(76);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(75);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 76:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == ' ') ADVANCE(8);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(81);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'L') ADVANCE(77);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(76);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 77:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'C') ADVANCE(85);
-      if (lookahead == '_') ADVANCE(81);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'O') ADVANCE(74);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 78:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'E') ADVANCE(79);
-      if (lookahead == '_') ADVANCE(81);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'R') ADVANCE(75);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 79:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'L') ADVANCE(80);
-      if (lookahead == '_') ADVANCE(81);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == 'R') ADVANCE(54);
+      if (lookahead == '_') ADVANCE(57);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(58);
       END_STATE();
     case 80:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'O') ADVANCE(77);
-      if (lookahead == '_') ADVANCE(81);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(73);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 81:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'R') ADVANCE(78);
-      if (lookahead == '_') ADVANCE(81);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == '_') ADVANCE(78);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(84);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 82:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == 'R') ADVANCE(57);
-      if (lookahead == '_') ADVANCE(60);
+      if (lookahead == '.') ADVANCE(83);
+      if (lookahead == '_') ADVANCE(79);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(61);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
       END_STATE();
     case 83:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == '_') ADVANCE(81);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(76);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(84);
-      END_STATE();
-    case 84:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == '_') ADVANCE(81);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(84);
-      END_STATE();
-    case 85:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(86);
-      if (lookahead == '_') ADVANCE(82);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(84);
-      END_STATE();
-    case 86:
       ACCEPT_TOKEN(sym_number);
       if (lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(86);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(83);
+      END_STATE();
+    case 84:
+      ACCEPT_TOKEN(sym_register);
+      END_STATE();
+    case 85:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == '.') ADVANCE(259);
+      if (lookahead == '/') ADVANCE(37);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '@') ADVANCE(260);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(85);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 86:
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 87:
       ACCEPT_TOKEN(sym_register);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'C') ADVANCE(97);
+      if (lookahead == '_') ADVANCE(92);
+      if (lookahead == '$' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 88:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == '.') ADVANCE(262);
-      if (lookahead == '/') ADVANCE(35);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'E') ADVANCE(89);
+      if (lookahead == '_') ADVANCE(92);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(88);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 89:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'L') ADVANCE(90);
+      if (lookahead == '_') ADVANCE(92);
       if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(89);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 90:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'C') ADVANCE(100);
-      if (lookahead == '_') ADVANCE(95);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'O') ADVANCE(87);
+      if (lookahead == '_') ADVANCE(92);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 91:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'E') ADVANCE(92);
-      if (lookahead == '_') ADVANCE(95);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'R') ADVANCE(124);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 92:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'L') ADVANCE(93);
-      if (lookahead == '_') ADVANCE(95);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'R') ADVANCE(88);
+      if (lookahead == '_') ADVANCE(92);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 93:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'O') ADVANCE(90);
-      if (lookahead == '_') ADVANCE(95);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == 'R') ADVANCE(60);
+      if (lookahead == '_') ADVANCE(63);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(64);
       END_STATE();
     case 94:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'R') ADVANCE(127);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 95:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'R') ADVANCE(91);
-      if (lookahead == '_') ADVANCE(95);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 96:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == 'R') ADVANCE(63);
-      if (lookahead == '_') ADVANCE(66);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == '_') ADVANCE(92);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(67);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 97:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '.') ADVANCE(258);
+      if (lookahead == '_') ADVANCE(93);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(97);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 98:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '.') ADVANCE(258);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(98);
       END_STATE();
     case 99:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == '_') ADVANCE(95);
+      if (lookahead == '.') ADVANCE(259);
+      if (lookahead == '/') ADVANCE(37);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 100:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
-      if (lookahead == '_') ADVANCE(96);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'l') ADVANCE(104);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 101:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(261);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'x') ADVANCE(104);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(101);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 102:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(262);
-      if (lookahead == '/') ADVANCE(35);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (lookahead == 'b' ||
+          lookahead == 'd' ||
+          lookahead == 'w') ADVANCE(104);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 103:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'l') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(103);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 104:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'x') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 105:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(169);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (lookahead == 'b' ||
-          lookahead == 'd' ||
-          lookahead == 'w') ADVANCE(107);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(105);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 106:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(106);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      if (lookahead == '_') ADVANCE(108);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 107:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+      if (lookahead == '_') ADVANCE(119);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 108:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(172);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+      if (lookahead == 'a') ADVANCE(112);
+      if (lookahead == 'h') ADVANCE(114);
+      if (lookahead == 'l') ADVANCE(116);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 109:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(111);
+      if (lookahead == 'c') ADVANCE(120);
+      if (lookahead == 'r') ADVANCE(113);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 110:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '_') ADVANCE(122);
+      if (lookahead == 'c') ADVANCE(120);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 111:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'a') ADVANCE(115);
-      if (lookahead == 'h') ADVANCE(117);
-      if (lookahead == 'l') ADVANCE(119);
+      if (lookahead == 'd') ADVANCE(122);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 112:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'c') ADVANCE(123);
-      if (lookahead == 'r') ADVANCE(116);
+      if (lookahead == 'd') ADVANCE(111);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 113:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'c') ADVANCE(123);
+      if (lookahead == 'e') ADVANCE(115);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 114:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'd') ADVANCE(125);
+      if (lookahead == 'i') ADVANCE(122);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 115:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'd') ADVANCE(114);
+      if (lookahead == 'l') ADVANCE(106);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 116:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'e') ADVANCE(118);
+      if (lookahead == 'o') ADVANCE(122);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 117:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'i') ADVANCE(125);
+      if (lookahead == 'o') ADVANCE(121);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 118:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'l') ADVANCE(109);
+      if (lookahead == 'p') ADVANCE(120);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 119:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'o') ADVANCE(125);
+      if (lookahead == 'p') ADVANCE(110);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 120:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'o') ADVANCE(124);
+      if (lookahead == 'r') ADVANCE(113);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 121:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'p') ADVANCE(123);
+      if (lookahead == 't') ADVANCE(107);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 122:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'p') ADVANCE(113);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 123:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == 'r') ADVANCE(116);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
-      END_STATE();
-    case 124:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == 't') ADVANCE(110);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
-      END_STATE();
-    case 125:
-      ACCEPT_TOKEN(sym_register);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(125);
-      END_STATE();
-    case 126:
       ACCEPT_TOKEN(sym_register);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(260);
       END_STATE();
-    case 127:
+    case 124:
       ACCEPT_TOKEN(sym_size);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 125:
+      ACCEPT_TOKEN(sym_modifier);
+      END_STATE();
+    case 126:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(204);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 127:
+      ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'e') ADVANCE(216);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 128:
       ACCEPT_TOKEN(sym_modifier);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'l' ||
+          lookahead == 'r') ADVANCE(129);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 129:
       ACCEPT_TOKEN(sym_modifier);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'c') ADVANCE(207);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 130:
-      ACCEPT_TOKEN(sym_modifier);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'e') ADVANCE(219);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 131:
-      ACCEPT_TOKEN(sym_modifier);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'l' ||
-          lookahead == 'r') ADVANCE(132);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 132:
-      ACCEPT_TOKEN(sym_modifier);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 133:
       ACCEPT_TOKEN(sym_modifier);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(133);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(130);
+      END_STATE();
+    case 131:
+      ACCEPT_TOKEN(sym_prefix);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'n') ADVANCE(245);
+      if (lookahead == 'e' ||
+          lookahead == 'z') ADVANCE(132);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(254);
+      END_STATE();
+    case 132:
+      ACCEPT_TOKEN(sym_prefix);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 133:
+      ACCEPT_TOKEN(sym_word);
+      ADVANCE_MAP(
+        ' ', 4,
+        ':', 49,
+        '[', 40,
+        '_', 170,
+        's', 226,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+        'h', 104,
+        'l', 104,
+        'x', 104,
+      );
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 134:
-      ACCEPT_TOKEN(sym_prefix);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'n') ADVANCE(248);
-      if (lookahead == 'e' ||
-          lookahead == 'z') ADVANCE(135);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(257);
+      ACCEPT_TOKEN(sym_word);
+      ADVANCE_MAP(
+        ' ', 4,
+        ':', 49,
+        '_', 170,
+        'a', 139,
+        'i', 100,
+        'w', 220,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+        'h', 104,
+        'l', 104,
+        'x', 104,
+      );
+      if (('b' <= lookahead && lookahead <= 'f')) ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(85);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 135:
-      ACCEPT_TOKEN(sym_prefix);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      ACCEPT_TOKEN(sym_word);
+      ADVANCE_MAP(
+        ' ', 4,
+        ':', 49,
+        '_', 170,
+        'a', 143,
+        'p', 104,
+        's', 253,
+        't', 253,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+      );
+      if (('b' <= lookahead && lookahead <= 'f')) ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 136:
       ACCEPT_TOKEN(sym_word);
       ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '[', 38,
-        '_', 173,
-        's', 229,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-        'h', 107,
-        'l', 107,
-        'x', 107,
+        ' ', 4,
+        ':', 49,
+        '_', 170,
+        'b', 142,
+        'd', 141,
+        'i', 222,
+        'q', 129,
+        's', 246,
+        'x', 196,
+        'a', 140,
+        'c', 140,
+        '$', 260,
+        '.', 260,
+        '@', 260,
       );
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          lookahead == 'e' ||
+          lookahead == 'f') ADVANCE(144);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 137:
       ACCEPT_TOKEN(sym_word);
       ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '_', 173,
-        'a', 142,
-        'i', 103,
-        'w', 223,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-        'h', 107,
-        'l', 107,
-        'x', 107,
+        ' ', 4,
+        ':', 49,
+        '_', 170,
+        'n', 191,
+        'p', 100,
+        'y', 235,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+        'h', 104,
+        'l', 104,
+        'x', 104,
       );
-      if (('b' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(88);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(85);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 138:
       ACCEPT_TOKEN(sym_word);
       ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '_', 173,
-        'a', 146,
-        'p', 107,
-        's', 256,
-        't', 256,
-        '$', 263,
-        '.', 263,
-        '@', 263,
+        ' ', 4,
+        ':', 49,
+        '_', 170,
+        's', 132,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+        'h', 104,
+        'l', 104,
+        'x', 104,
       );
-      if (('b' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(89);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 139:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '_', 173,
-        'b', 145,
-        'd', 144,
-        'i', 225,
-        'q', 132,
-        's', 249,
-        'x', 199,
-        'a', 143,
-        'c', 143,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-      );
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 't') ADVANCE(181);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
-          lookahead == 'e' ||
-          lookahead == 'f') ADVANCE(147);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 140:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '_', 173,
-        'n', 194,
-        'p', 103,
-        'y', 238,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-        'h', 107,
-        'l', 107,
-        'x', 107,
-      );
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(88);
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'x') ADVANCE(104);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 141:
       ACCEPT_TOKEN(sym_word);
       ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '_', 173,
-        's', 135,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-        'h', 107,
-        'l', 107,
-        'x', 107,
+        ' ', 4,
+        ':', 49,
+        '_', 170,
+        'i', 104,
+        'x', 104,
+        '$', 260,
+        '.', 260,
+        '@', 260,
       );
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 142:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 't') ADVANCE(184);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+      ADVANCE_MAP(
+        ' ', 4,
+        ':', 49,
+        '_', 170,
+        'p', 104,
+        'x', 104,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+      );
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 143:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'x') ADVANCE(107);
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
+          lookahead == '@') ADVANCE(260);
+      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 144:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '_', 173,
-        'i', 107,
-        'x', 107,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-      );
+      if (lookahead == ' ') ADVANCE(4);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(144);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 145:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        ' ', 3,
-        ':', 52,
-        '_', 173,
-        'p', 107,
-        'x', 107,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-      );
+      if (lookahead == ' ') ADVANCE(28);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 146:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == ' ') ADVANCE(30);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(89);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 147:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ' ') ADVANCE(3);
-      if (lookahead == ':') ADVANCE(52);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '1') ADVANCE(148);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(147);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 148:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ' ') ADVANCE(26);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '6') ADVANCE(132);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 149:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == ' ') ADVANCE(28);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'A') ADVANCE(157);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('B' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 150:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '1') ADVANCE(151);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'B') ADVANCE(251);
+      if (lookahead == 'R') ADVANCE(177);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 151:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '6') ADVANCE(135);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'C') ADVANCE(256);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 152:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'A') ADVANCE(160);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'D') ADVANCE(124);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('B' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 153:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'B') ADVANCE(254);
-      if (lookahead == 'R') ADVANCE(180);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'E') ADVANCE(124);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 154:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'C') ADVANCE(259);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'E') ADVANCE(158);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 155:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'D') ADVANCE(127);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'E') ADVANCE(159);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 156:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'E') ADVANCE(127);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'E') ADVANCE(257);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 157:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'E') ADVANCE(161);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'G') ADVANCE(156);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 158:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'E') ADVANCE(162);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'L') ADVANCE(163);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 159:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'E') ADVANCE(260);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'L') ADVANCE(164);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 160:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'G') ADVANCE(159);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'M') ADVANCE(175);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 161:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'L') ADVANCE(166);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'M') ADVANCE(149);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 162:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'L') ADVANCE(167);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'M') ADVANCE(160);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 163:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'M') ADVANCE(178);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'O') ADVANCE(151);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 164:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'M') ADVANCE(152);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'O') ADVANCE(151);
+      if (lookahead == '_') ADVANCE(166);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 165:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'M') ADVANCE(163);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'O') ADVANCE(167);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 166:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'O') ADVANCE(154);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'R') ADVANCE(66);
+      if (lookahead == '_') ADVANCE(69);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(70);
       END_STATE();
     case 167:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'O') ADVANCE(154);
-      if (lookahead == '_') ADVANCE(169);
+      if (lookahead == 'R') ADVANCE(152);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 168:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'O') ADVANCE(170);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'R') ADVANCE(88);
+      if (lookahead == '_') ADVANCE(92);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 169:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'R') ADVANCE(69);
-      if (lookahead == '_') ADVANCE(72);
+      if (lookahead == 'R') ADVANCE(154);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'h') ADVANCE(202);
+      if (lookahead == 'l') ADVANCE(218);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(73);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 170:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'R') ADVANCE(155);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'R') ADVANCE(154);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 171:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'R') ADVANCE(91);
-      if (lookahead == '_') ADVANCE(95);
+      if (lookahead == 'R') ADVANCE(155);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(99);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 172:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'R') ADVANCE(157);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'h') ADVANCE(205);
-      if (lookahead == 'l') ADVANCE(221);
+      if (lookahead == 'T') ADVANCE(91);
+      if (lookahead == 'Z') ADVANCE(95);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('A' <= lookahead && lookahead <= 'Y') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 173:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'R') ADVANCE(157);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'T') ADVANCE(153);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 174:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'R') ADVANCE(158);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'W') ADVANCE(165);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'i') ADVANCE(231);
+      if (lookahead == 'u') ADVANCE(213);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 175:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'T') ADVANCE(94);
-      if (lookahead == 'Z') ADVANCE(98);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'W') ADVANCE(165);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(97);
-      if (('A' <= lookahead && lookahead <= 'Y') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 176:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'T') ADVANCE(156);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == 'Y') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 177:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'W') ADVANCE(168);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'i') ADVANCE(234);
-      if (lookahead == 'u') ADVANCE(216);
+      if (lookahead == 'Z') ADVANCE(95);
+      if (lookahead == '_') ADVANCE(168);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('A' <= lookahead && lookahead <= 'Y') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 178:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'W') ADVANCE(168);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      ADVANCE_MAP(
+        '[', 40,
+        '_', 170,
+        'c', 186,
+        'l', 187,
+        'x', 236,
+        'i', 100,
+        'p', 100,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 179:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'Y') ADVANCE(176);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(97);
+      ADVANCE_MAP(
+        '[', 40,
+        '_', 170,
+        'c', 189,
+        'l', 129,
+        'm', 188,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 180:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == 'Z') ADVANCE(98);
-      if (lookahead == '_') ADVANCE(171);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Y') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      ADVANCE_MAP(
+        '_', 170,
+        'a', 101,
+        'b', 249,
+        'c', 240,
+        'd', 248,
+        'e', 224,
+        'i', 222,
+        'o', 226,
+        's', 246,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('f' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 181:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        '[', 38,
-        '_', 173,
-        'c', 189,
-        'l', 190,
-        'x', 239,
-        'i', 103,
-        'p', 103,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'a') ADVANCE(147);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 182:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        '[', 38,
-        '_', 173,
-        'c', 192,
-        'l', 132,
-        'm', 191,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'a') ADVANCE(233);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 183:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        '_', 173,
-        'a', 104,
-        'b', 252,
-        'c', 243,
-        'd', 251,
-        'e', 227,
-        'i', 225,
-        'o', 229,
-        's', 249,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(105);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('f' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'a') ADVANCE(190);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 184:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'a') ADVANCE(150);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'b') ADVANCE(208);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 185:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'a') ADVANCE(236);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(104);
+      if (lookahead == 'l') ADVANCE(129);
+      if (lookahead == 't') ADVANCE(227);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 186:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'a') ADVANCE(193);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 187:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'b') ADVANCE(211);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(129);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 188:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'c') ADVANCE(107);
-      if (lookahead == 'l') ADVANCE(132);
-      if (lookahead == 't') ADVANCE(230);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(217);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 189:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'c') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(105);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 190:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'c') ADVANCE(132);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'c') ADVANCE(204);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'c') ADVANCE(220);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'd') ADVANCE(132);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 192:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'c') ADVANCE(108);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'd') ADVANCE(145);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 193:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'c') ADVANCE(207);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'd') ADVANCE(124);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 194:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'd') ADVANCE(135);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'e') ADVANCE(129);
+      if (lookahead == 'o') ADVANCE(237);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 195:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'd') ADVANCE(148);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'e') ADVANCE(124);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 196:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'd') ADVANCE(127);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'e') ADVANCE(189);
+      if (lookahead == 'p') ADVANCE(188);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 197:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'e') ADVANCE(132);
-      if (lookahead == 'o') ADVANCE(240);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'e') ADVANCE(209);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 198:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'e') ADVANCE(127);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'e') ADVANCE(228);
+      if (lookahead == 'm') ADVANCE(210);
+      if (lookahead == 'w') ADVANCE(220);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 199:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'e') ADVANCE(192);
-      if (lookahead == 'p') ADVANCE(191);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'f') ADVANCE(127);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 200:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'e') ADVANCE(212);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'f') ADVANCE(199);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 201:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'e') ADVANCE(231);
-      if (lookahead == 'm') ADVANCE(213);
-      if (lookahead == 'w') ADVANCE(223);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+      ADVANCE_MAP(
+        '_', 170,
+        'g', 205,
+        'o', 126,
+        'r', 104,
+        's', 128,
+        'e', 129,
+        't', 129,
+        '$', 260,
+        '.', 260,
+        '@', 260,
+      );
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 202:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'f') ADVANCE(130);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'i') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 203:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'f') ADVANCE(202);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'i') ADVANCE(129);
+      if (lookahead == 'u') ADVANCE(206);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(103);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 204:
       ACCEPT_TOKEN(sym_word);
-      ADVANCE_MAP(
-        '_', 173,
-        'g', 208,
-        'o', 129,
-        'r', 107,
-        's', 131,
-        'e', 132,
-        't', 132,
-        '$', 263,
-        '.', 263,
-        '@', 263,
-      );
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'k') ADVANCE(132);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 205:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'i') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'k') ADVANCE(214);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 206:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'i') ADVANCE(132);
-      if (lookahead == 'u') ADVANCE(209);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'l') ADVANCE(129);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(106);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 207:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'k') ADVANCE(135);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 208:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'k') ADVANCE(217);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 209:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'l') ADVANCE(132);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 210:
-      ACCEPT_TOKEN(sym_word);
       ADVANCE_MAP(
-        '_', 173,
-        'l', 190,
-        'p', 107,
-        'e', 132,
-        't', 132,
-        '$', 263,
-        '.', 263,
-        '@', 263,
+        '_', 170,
+        'l', 187,
+        'p', 104,
+        'e', 129,
+        't', 129,
+        '$', 260,
+        '.', 260,
+        '@', 260,
       );
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 208:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'l') ADVANCE(242);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 209:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'm') ADVANCE(184);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 210:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'm') ADVANCE(239);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 211:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'l') ADVANCE(245);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'm') ADVANCE(210);
+      if (lookahead == 'w') ADVANCE(220);
+      if (lookahead == 'z') ADVANCE(225);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(254);
       END_STATE();
     case 212:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'm') ADVANCE(187);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'm') ADVANCE(210);
+      if (lookahead == 'w') ADVANCE(220);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 213:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'm') ADVANCE(242);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'm') ADVANCE(223);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 214:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'm') ADVANCE(213);
-      if (lookahead == 'w') ADVANCE(223);
-      if (lookahead == 'z') ADVANCE(228);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'm') ADVANCE(188);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 215:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'm') ADVANCE(213);
-      if (lookahead == 'w') ADVANCE(223);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'n') ADVANCE(192);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 216:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'm') ADVANCE(226);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'n') ADVANCE(129);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 217:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'm') ADVANCE(191);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'n') ADVANCE(234);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 218:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'n') ADVANCE(195);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'o') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 219:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'n') ADVANCE(132);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'o') ADVANCE(229);
+      if (lookahead == 'z') ADVANCE(225);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(254);
       END_STATE();
     case 220:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'n') ADVANCE(237);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'o') ADVANCE(229);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 221:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'o') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'p') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(103);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 222:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'o') ADVANCE(232);
-      if (lookahead == 'z') ADVANCE(228);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'p') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 223:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'o') ADVANCE(232);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'p') ADVANCE(145);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 224:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'p') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'p') ADVANCE(131);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(106);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 225:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'p') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'r') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 226:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'p') ADVANCE(148);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'r') ADVANCE(129);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 227:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'p') ADVANCE(134);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'r') ADVANCE(124);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 228:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'r') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'r') ADVANCE(218);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 229:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'r') ADVANCE(132);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'r') ADVANCE(193);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 230:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'r') ADVANCE(127);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'r') ADVANCE(183);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 231:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'r') ADVANCE(221);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 's') ADVANCE(182);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 232:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'r') ADVANCE(196);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 's') ADVANCE(197);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 233:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'r') ADVANCE(186);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 's') ADVANCE(232);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 234:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 's') ADVANCE(185);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 't') ADVANCE(129);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 235:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 's') ADVANCE(200);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 't') ADVANCE(195);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 236:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 's') ADVANCE(235);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 't') ADVANCE(250);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 237:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 't') ADVANCE(132);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 't') ADVANCE(230);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 238:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 't') ADVANCE(198);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'w') ADVANCE(220);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 239:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 't') ADVANCE(253);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'w') ADVANCE(220);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(103);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 240:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 't') ADVANCE(233);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'x') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 241:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'w') ADVANCE(223);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'x') ADVANCE(236);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 242:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'w') ADVANCE(223);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'y') ADVANCE(146);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(106);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 243:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'x') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'P' ||
+          lookahead == 'R') ADVANCE(244);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 244:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'x') ADVANCE(239);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'T' ||
+          lookahead == 'Z') ADVANCE(95);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('A' <= lookahead && lookahead <= 'Y') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 245:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'y') ADVANCE(149);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'e' ||
+          lookahead == 'z') ADVANCE(132);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(254);
       END_STATE();
     case 246:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'P' ||
-          lookahead == 'R') ADVANCE(247);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'i' ||
+          lookahead == 'p') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 247:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'T' ||
-          lookahead == 'Z') ADVANCE(98);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'i' ||
+          lookahead == 's') ADVANCE(129);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(97);
-      if (('A' <= lookahead && lookahead <= 'Y') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 248:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'e' ||
-          lookahead == 'z') ADVANCE(135);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'i' ||
+          lookahead == 'x') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'y')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 249:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'i' ||
-          lookahead == 'p') ADVANCE(107);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == 'p' ||
+          lookahead == 'x') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 250:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'i' ||
-          lookahead == 's') ADVANCE(132);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 251:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'i' ||
-          lookahead == 'x') ADVANCE(107);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 252:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == 'p' ||
-          lookahead == 'x') ADVANCE(107);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 253:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (lookahead == 'b' ||
           lookahead == 'h' ||
           lookahead == 'w' ||
-          lookahead == 'x') ADVANCE(132);
+          lookahead == 'x') ADVANCE(129);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 251:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 252:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(99);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
+      END_STATE();
+    case 253:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '_') ADVANCE(170);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(103);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 254:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(170);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(97);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 255:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(166);
+      if (lookahead == 'T' ||
+          lookahead == 'Z') ADVANCE(95);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(102);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(94);
+      if (('A' <= lookahead && lookahead <= 'Y') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 256:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(166);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(106);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          lookahead == '@') ADVANCE(260);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 257:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(173);
+      if (lookahead == '_') ADVANCE(171);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(254);
       END_STATE();
     case 258:
       ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(169);
-      if (lookahead == 'T' ||
-          lookahead == 'Z') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(97);
-      if (('A' <= lookahead && lookahead <= 'Y') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 259:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(169);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 260:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '_') ADVANCE(174);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(257);
-      END_STATE();
-    case 261:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          lookahead == '@') ADVANCE(263);
+          lookahead == '@') ADVANCE(260);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(101);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(98);
       END_STATE();
-    case 262:
+    case 259:
       ACCEPT_TOKEN(sym_word);
       if (lookahead == 'b' ||
           lookahead == 'd' ||
           lookahead == 'h' ||
           lookahead == 'q' ||
-          lookahead == 's') ADVANCE(126);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(262);
+          lookahead == 's') ADVANCE(123);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(259);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(260);
       END_STATE();
-    case 263:
+    case 260:
       ACCEPT_TOKEN(sym_word);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(260);
       END_STATE();
-    case 264:
+    case 261:
       ACCEPT_TOKEN(sym_path);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(264);
+          lookahead != '\r') ADVANCE(261);
+      END_STATE();
+    case 262:
+      ACCEPT_TOKEN(sym__other);
+      END_STATE();
+    case 263:
+      ACCEPT_TOKEN(sym__other);
+      if (lookahead == ' ') ADVANCE(46);
+      END_STATE();
+    case 264:
+      ACCEPT_TOKEN(sym__other);
+      if (lookahead == ' ') ADVANCE(46);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(130);
       END_STATE();
     case 265:
       ACCEPT_TOKEN(sym__other);
+      if (lookahead == '-') ADVANCE(39);
+      if (lookahead == ':') ADVANCE(43);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(83);
       END_STATE();
     case 266:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == ' ') ADVANCE(44);
+      if (lookahead == '-') ADVANCE(39);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(83);
       END_STATE();
     case 267:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == ' ') ADVANCE(44);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(133);
+      if (lookahead == '/') ADVANCE(46);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(261);
       END_STATE();
     case 268:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '-') ADVANCE(37);
-      if (lookahead == ':') ADVANCE(41);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
+      if (lookahead == '>') ADVANCE(5);
       END_STATE();
     case 269:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '-') ADVANCE(37);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
+      if (lookahead == 'a') ADVANCE(112);
+      if (lookahead == 'g') ADVANCE(117);
+      if (lookahead == 'h') ADVANCE(114);
+      if (lookahead == 'l') ADVANCE(116);
+      if (lookahead == 'p') ADVANCE(109);
+      if (lookahead == 't') ADVANCE(118);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(122);
       END_STATE();
     case 270:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '/') ADVANCE(44);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(264);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(83);
       END_STATE();
     case 271:
       ACCEPT_TOKEN(sym__other);
-      if (lookahead == '>') ADVANCE(4);
-      END_STATE();
-    case 272:
-      ACCEPT_TOKEN(sym__other);
-      if (lookahead == 'a') ADVANCE(115);
-      if (lookahead == 'g') ADVANCE(120);
-      if (lookahead == 'h') ADVANCE(117);
-      if (lookahead == 'l') ADVANCE(119);
-      if (lookahead == 'p') ADVANCE(112);
-      if (lookahead == 't') ADVANCE(121);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(125);
-      END_STATE();
-    case 273:
-      ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(86);
-      END_STATE();
-    case 274:
-      ACCEPT_TOKEN(sym__other);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(11);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(13);
       END_STATE();
     default:
       return false;
@@ -2951,7 +2915,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3033,7 +2997,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(42),
     [sym_heading] = ACTIONS(42),
     [sym_gutter] = ACTIONS(42),
-    [sym_function] = ACTIONS(42),
+    [sym_function] = ACTIONS(44),
     [sym_symbol] = ACTIONS(42),
     [sym_relocation] = ACTIONS(44),
     [sym_number] = ACTIONS(44),
@@ -3051,7 +3015,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(52),
     [sym_heading] = ACTIONS(52),
     [sym_gutter] = ACTIONS(52),
-    [sym_function] = ACTIONS(52),
+    [sym_function] = ACTIONS(54),
     [sym_symbol] = ACTIONS(52),
     [sym_relocation] = ACTIONS(54),
     [sym_number] = ACTIONS(54),
@@ -3069,7 +3033,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(58),
     [sym_heading] = ACTIONS(58),
     [sym_gutter] = ACTIONS(58),
-    [sym_function] = ACTIONS(58),
+    [sym_function] = ACTIONS(60),
     [sym_symbol] = ACTIONS(58),
     [sym_relocation] = ACTIONS(60),
     [sym_number] = ACTIONS(60),
@@ -3086,7 +3050,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3103,7 +3067,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3120,7 +3084,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3137,7 +3101,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3154,7 +3118,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3171,7 +3135,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3188,7 +3152,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
     [sym_heading] = ACTIONS(3),
     [sym_gutter] = ACTIONS(3),
-    [sym_function] = ACTIONS(3),
+    [sym_function] = ACTIONS(5),
     [sym_symbol] = ACTIONS(3),
     [sym_relocation] = ACTIONS(5),
     [sym_number] = ACTIONS(5),
@@ -3211,7 +3175,7 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [9] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
   [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(9),
   [13] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
-  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
+  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(7),
   [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(9),
   [19] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
   [21] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
@@ -3219,7 +3183,7 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [25] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
   [28] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(9),
   [31] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
-  [34] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(7),
+  [34] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(7),
   [37] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(9),
   [40] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__in_start, 1, 0, 0),
   [42] = {.entry = {.count = 1, .reusable = true}}, SHIFT(11),

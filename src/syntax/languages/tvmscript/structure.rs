@@ -90,7 +90,7 @@ impl Structure for TvmScript {
 
     fn type_of<'a>(&self, line: &'a str, name: &'a str) -> Option<&'a str> {
         let declared = || Some(first_type(line.cut(" out_ty=").or(line.cut(" out_sinfo="))?.1));
-        annotated_type(line, name).or_else(declared).map(|own| own.trim_start_matches("R.Tensor"))
+        annotated_type(line, name).or_else(declared).map(|own| own.trim_start_matches("R."))
     }
 
     fn log(&self) -> Option<&dyn LogFormat> {
