@@ -295,13 +295,20 @@ impl<'a> Code<'a> {
     }
 
     fn table_named(&self, label: &str) -> Vec<(usize, usize)> {
+        let read = |steps: &mut dyn Iterator<Item = Step<'a>>| {
+            self.entries(&mut steps.enumerate().map_while(|(index, step)| {
+                (index == 0 || step.label.is_none()).then_some(step.action)
+            }))
+        };
+        // In PTX, every function numbers its own tables from 0.
+        if let Some(own) = self.labels.get(&label.hashed()).map(|at| &self.steps[*at as usize..])
+            && matches!(own[0].action, Action::Data { .. })
+        {
+            return read(&mut own.iter().cloned());
+        }
         let Some(start) = self.module.tables().get(&label.hashed()) else { return Vec::new() };
         let lines = self.module.source[*start as usize..].whole_lines();
-        self.entries(
-            &mut lines.map(|line| self.language.step(&[line.content()], 0)).enumerate().map_while(
-                |(index, step)| (index == 0 || step.label.is_none()).then_some(step.action),
-            ),
-        )
+        read(&mut lines.map(|line| self.language.step(&[line.content()], 0)))
     }
 
     /// Reads a table, if that is what some `actions` start with.

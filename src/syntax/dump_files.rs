@@ -32,10 +32,13 @@ enum Key {
     Text(String),
 }
 
+/// Reads one of a compiler's file names, and then notes the passes that left no file.
+type Compiler = (fn(DumpFile, &str) -> Option<DumpFile>, fn(&mut [DumpFile]));
+
 /// The dumps among some files, in order. Their paths have `/` between folders. If some are named as a
 /// known compiler names its dumps, the rest are left out.
 pub(crate) fn arrange(paths: &[String]) -> Vec<DumpFile> {
-    let compilers: [(fn(DumpFile, &str) -> Option<DumpFile>, fn(&mut [DumpFile])); 6] = [
+    let compilers: [Compiler; 6] = [
         (xla, xla_gaps),
         (gcc, gcc_gaps),
         (rustc, rustc_gaps),

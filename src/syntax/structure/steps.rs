@@ -18,6 +18,7 @@ pub(crate) trait Steps {
 }
 
 #[derive(Default)]
+#[derive(Clone)]
 pub(crate) struct Step<'a> {
     /// What jumps call this place.
     pub label: Option<&'a str>,
