@@ -62,6 +62,8 @@ pub use crate::callers::cells;
 pub use crate::callers::export;
 #[cfg(feature = "files")]
 pub use crate::callers::files::{Dumps, Source, files_under, open};
+#[cfg(feature = "pages")]
+pub use crate::host::WebPage;
 #[doc(hidden)]
 pub use crate::host::{Lines, session};
 #[cfg(feature = "accelerate")]
@@ -75,7 +77,7 @@ pub use crate::{
     page::{Bundle, Format, IntoTheme, Theme},
     printers::doc,
     syntax::{Language, Scope},
-    view::{IntoLanguage, IntoPasses, Printable, View, code, diff, passes},
+    view::{IntoLanguage, IntoPasses, Printable, View, code, diff, passes, stages},
 };
 #[cfg(feature = "reports")]
 pub use crate::{
@@ -89,6 +91,7 @@ pub use crate::{
 #[doc = include_str!("../docs/graphs.md")]
 #[doc = include_str!("../docs/languages.md")]
 #[doc = include_str!("../docs/library.md")]
+#[cfg_attr(feature = "pages", doc = include_str!("../docs/pages.md"))]
 #[doc = include_str!("../docs/passes.md")]
 #[doc = include_str!("../docs/printers.md")]
 #[doc = include_str!("../docs/themes.md")]

@@ -7,11 +7,12 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use irview::{Error, Format, Lines, View, cells::ViewOptions};
+use irview::{Error, Format, Lines, View, WebPage, cells::ViewOptions};
+use tempfile::TempPath;
 
-use crate::{input::Input, output::Output, page, report, tell};
+use crate::{input::Input, output::Output, pager::Pager, report, tell};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -23,6 +24,14 @@ pub struct Destination {
     /// Write to this file; FILE.html gets a whole page
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Open the result as a page, in a browser
+    #[arg(long, conflicts_with = "to")]
+    open: bool,
+
+    /// Write to the terminal even what is longer than a screen
+    #[arg(long)]
+    no_pager: bool,
 
     /// Whether SVG takes the place of text as the default.
     #[arg(skip)]
@@ -39,6 +48,10 @@ pub struct Destination {
     /// That of a page, if not the names of the inputs.
     #[arg(skip)]
     title: Option<String>,
+
+    /// The names of a diff's two sides.
+    #[arg(skip)]
+    sides: Option<[String; 2]>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,18 +68,24 @@ enum To {
     Json,
 }
 
-type Show<'a> = dyn Fn(Format, &mut dyn Write) -> Result<(), Error> + 'a;
+type Show<'a> = dyn Fn(&mut Sink) -> Result<(), Error> + 'a;
 
-/// Writes a view that the `options` have been applied to, or the summary that they ask for.
-pub fn write(
-    options: &ViewOptions,
-    view: &View,
-    format: Format,
-    out: &mut dyn Write,
-) -> Result<(), Error> {
-    let Some(summary) = options.summary(view)? else { return view.write(format, out) };
-    summary.remarks.iter().for_each(|remark| tell(remark));
-    summary.view.write(format, out)
+pub enum Sink<'s, 'w> {
+    Stream(Format, &'s mut dyn Write),
+    Page(&'s mut WebPage<'w>),
+}
+
+impl Sink<'_, '_> {
+    /// Takes a view that the `options` have been applied to, or the summary that they ask for.
+    pub fn write(&mut self, options: &ViewOptions, view: &View) -> Result<(), Error> {
+        let summary = options.summary(view)?;
+        summary.iter().flat_map(|own| &own.remarks).for_each(|remark| tell(remark));
+        let view = summary.as_ref().map_or(view, |own| &own.view);
+        match self {
+            Self::Stream(format, out) => view.write(*format, out),
+            Self::Page(page) => page.add(view),
+        }
+    }
 }
 
 pub fn terminal_width() -> Option<u16> {
@@ -86,6 +105,10 @@ impl Destination {
         self.title = Some(title.into());
     }
 
+    pub fn comparing(&mut self, sides: [String; 2]) {
+        self.sides = Some(sides);
+    }
+
     pub fn for_graph(self) -> Self {
         Self { is_for_graph: true, ..self }
     }
@@ -99,19 +122,23 @@ impl Destination {
     pub fn show_each(
         self,
         inputs: &[Input],
-        show: impl Fn(&Input, Format, &mut dyn Write) -> Result<(), Error>,
+        show: impl Fn(&Input, &mut Sink) -> Result<(), Error>,
     ) -> Result<ExitCode> {
         let show = &show;
-        let shows: Vec<_> = inputs
-            .iter()
-            .map(|input| move |format, out: &mut dyn Write| show(input, format, out))
-            .collect();
+        let shows: Vec<_> =
+            inputs.iter().map(|input| move |sink: &mut Sink| show(input, sink)).collect();
         let named: Vec<_> =
             inputs.iter().zip(&shows).map(|(input, show)| (input.name(), show as &Show)).collect();
         self.write(inputs, &named)
     }
 
-    fn write(self, inputs: &[Input], results: &[(String, &Show)]) -> Result<ExitCode> {
+    fn write(mut self, inputs: &[Input], results: &[(String, &Show)]) -> Result<ExitCode> {
+        // A browser reads the page after we are gone, so it has to stay.
+        let mut kept = None;
+        if self.open && self.file().is_none() {
+            let file = tempfile::Builder::new().prefix("irview-").suffix(".html").tempfile()?;
+            self.output = Some(kept.insert(file.into_temp_path()).to_path_buf());
+        }
         let extension = self.file().and_then(Path::extension).unwrap_or_default();
         let is_picture =
             ["png", "jpg", "jpeg", "pdf"].iter().any(|kind| extension.eq_ignore_ascii_case(kind));
@@ -122,36 +149,63 @@ impl Destination {
         );
         let format = self.format();
         let is_page = format == Format::Html && matches!(self.by_extension(), Some(To::Html));
-        let is_for_reading =
-            self.writes_to_terminal() && matches!(format, Format::Ansi | Format::Monochrome);
-
         let read: Vec<_> =
             inputs.iter().cloned().chain(self.named.iter().cloned().map(Input::File)).collect();
         let mut output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), &read)?;
-        let out = &mut Lines::new(output.writer());
-        let title = self
-            .title
-            .clone()
-            .unwrap_or_else(|| inputs.iter().map(Input::name).collect::<Vec<_>>().join(", "));
-        let (page_start, page_end) = if is_page { page::shell(&title) } else { <_>::default() };
+        if self.is_for_reading() && !self.no_pager {
+            output = Output::Stream(Box::new(Pager::new()));
+        }
+        let status = if is_page {
+            let names = || inputs.iter().map(Input::name).collect::<Vec<_>>().join(", ");
+            self.write_page(&self.title.clone().unwrap_or_else(names), results, output.writer())?
+        } else {
+            self.write_stream(results, output.writer())?
+        };
+        output.finish()?;
+        kept.map(TempPath::keep).transpose()?;
+        if let Some(path) = self.file().filter(|_| self.open) {
+            let path = std::path::absolute(path)?;
+            webbrowser::open(&path.to_string_lossy())
+                .with_context(|| format!("no browser opened {}", path.display()))?;
+        }
+        Ok(status)
+    }
 
-        let mut status = ExitCode::SUCCESS;
-        out.write_all(page_start.as_bytes())?;
+    fn write_page(
+        &self,
+        title: &str,
+        results: &[(String, &Show)],
+        out: &mut dyn Write,
+    ) -> Result<ExitCode> {
+        let mut page = WebPage::start(title, out)?;
+        if let Some([old, new]) = &self.sides {
+            page.sides(old, new)?;
+        }
+        for (name, show) in results {
+            if results.len() > 1 {
+                page.heading(name)?;
+            }
+            show(&mut Sink::Page(&mut page))?;
+        }
+        page.finish()?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn write_stream(&self, results: &[(String, &Show)], out: &mut dyn Write) -> Result<ExitCode> {
+        let (format, out, mut status) = (self.format(), &mut Lines::new(out), ExitCode::SUCCESS);
         for (index, (name, show)) in results.iter().enumerate() {
-            if results.len() > 1 && is_page {
-                out.write_all(page::heading(name).as_bytes())?;
-            } else if results.len() > 1 && is_for_reading {
+            if results.len() > 1 && self.is_for_reading() {
                 irview::code("text", format_args!("==> {name} <==\n"))
                     .write(Format::Monochrome, out)?;
             }
-            let shown = match show(format, out) {
+            let shown = match show(&mut Sink::Stream(format, out)) {
                 Err(error) if matches!(error, Error::Write(_)) || self.file().is_some() => {
                     return Err(error.into());
                 }
                 shown => shown,
             };
             // A pipe gets the last text exactly as it is.
-            if is_for_reading || format == Format::Html || index + 1 < results.len() {
+            if self.is_for_reading() || format == Format::Html || index + 1 < results.len() {
                 out.end_line()?;
             }
             // Like `cat`, go on to the other files.
@@ -159,9 +213,11 @@ impl Destination {
                 status = report(&error.into());
             }
         }
-        out.write_all(page_end.as_bytes())?;
-        output.finish()?;
         Ok(status)
+    }
+
+    fn is_for_reading(&self) -> bool {
+        self.writes_to_terminal() && matches!(self.format(), Format::Ansi | Format::Monochrome)
     }
 
     fn format(&self) -> Format {
@@ -174,7 +230,10 @@ impl Destination {
             Some(To::Json) => Format::Json,
             Some(To::Text) if self.writes_to_terminal() => Format::Monochrome,
             None if self.is_for_graph && !self.writes_to_terminal() => Format::Svg,
-            None if self.file().is_none() => Format::for_stdout(),
+            // Under git's pager, standard output is a pipe that ends in a terminal.
+            None if self.file().is_none() => Format::for_stream(
+                io::stdout().is_terminal() || env::var_os("GIT_PAGER_IN_USE").is_some(),
+            ),
             Some(To::Text) | None => Format::Text,
         }
     }

@@ -1,8 +1,8 @@
 //! `irview diff`
 
-use std::{collections::BTreeSet, path::PathBuf, process::ExitCode};
+use std::{collections::BTreeSet, env, mem, path::PathBuf, process::ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use irview::{
     Language, View,
@@ -11,7 +11,7 @@ use irview::{
 };
 
 use crate::{
-    destination::{Destination, terminal_width, write},
+    destination::{Destination, terminal_width},
     input::Input,
     is_closed_pipe,
 };
@@ -23,6 +23,7 @@ Examples:
   irview diff before.ll after.ll
   opt -passes=licm -S main.ll | irview diff main.ll - --side-by-side
   irview diff O1.ll O2.ll --function parse --no-debug -o parse.html
+  GIT_EXTERNAL_DIFF='irview diff' git diff -- '*.ll'
   irview diff old/ new/ --summary --to json";
 
 #[derive(Args)]
@@ -34,6 +35,10 @@ pub struct Diff {
     /// The later ones; `-` reads standard input
     new: PathBuf,
 
+    /// The rest of what git gives an external diff.
+    #[arg(hide = true)]
+    from_git: Vec<PathBuf>,
+
     #[command(flatten)]
     view: ViewOptions,
 
@@ -43,28 +48,52 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(mut self) -> Result<ExitCode> {
+        let is_for_git = self.take_from_git()?;
         let (inputs, view) = if self.old.is_dir() && self.new.is_dir() {
             self.of_folders()?
         } else {
             self.of_files()?
         };
         self.view.fit_to(terminal_width());
-        let view = self.view.apply(view);
+        let mut view = self.view.apply(view);
+        // git's difftool names the file in `BASE`, and gives us copies.
+        let name = is_for_git
+            .clone()
+            .or(env::var("BASE").ok().filter(|_| env::var_os("GIT_DIFF_PATH_TOTAL").is_some()));
+        if let Some(name) = name {
+            view = self.view.title_unless_summed(view, &name);
+        } else if let [old, new] = &inputs[..] {
+            self.destination.comparing([old, new].map(Input::name));
+        }
 
         let status = match self
             .destination
             .with(&self.view)
-            .show(&inputs, &|format, out| write(&self.view, &view, format, out))
+            .show(&inputs, &|sink| sink.write(&self.view, &view))
         {
             // A reader that stops early does not make the two sides equal.
             Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
             status => status?,
         };
-        Ok(if status == ExitCode::SUCCESS && !view.stat()?.is_empty() {
+        // git takes any other status as a crash.
+        Ok(if status == ExitCode::SUCCESS && is_for_git.is_none() && !view.stat()?.is_empty() {
             ExitCode::from(1)
         } else {
             status
         })
+    }
+
+    /// git gives a path, then a file, a hash and a mode for each side, and for a renamed file its
+    /// new path and a message. Returns the name to show.
+    fn take_from_git(&mut self) -> Result<Option<String>> {
+        let (new, renamed) = match &self.from_git[..] {
+            [] => return Ok(None),
+            [_, _, new, _, _] => (new.clone(), String::new()),
+            [_, _, new, _, _, path, _] => (new.clone(), format!(" → {}", path.display())),
+            _ => bail!("diff takes two files, or the 7 or 9 arguments that git gives"),
+        };
+        let path = mem::replace(&mut self.old, mem::replace(&mut self.new, new));
+        Ok(Some(format!("{}{renamed}", path.display())))
     }
 
     fn read(&self, input: &Input) -> Result<View> {

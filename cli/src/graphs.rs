@@ -6,10 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use irview::{View, cells::ViewOptions};
 
-use crate::{
-    destination::{Destination, write},
-    input::Input,
-};
+use crate::{destination::Destination, input::Input};
 
 pub const CFG_EXAMPLES: &str = "\
 Examples:
@@ -39,10 +36,10 @@ impl Graph {
     pub fn run(self, draw: fn(View) -> View) -> Result<ExitCode> {
         self.destination.with(&self.view).for_graph().show_each(
             &Input::all(self.file)?,
-            |input, format, out| {
+            |input, sink| {
                 let view = input.prepare(&self.view)?.into_view();
                 view.check()?;
-                write(&self.view, &self.view.apply(draw(view)), format, out)
+                sink.write(&self.view, &self.view.apply(draw(view)))
                     .map_err(|error| input.blame(error))
             },
         )

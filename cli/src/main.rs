@@ -9,11 +9,12 @@ mod kernel;
 mod listings;
 mod notebooks;
 mod output;
-mod page;
+mod pager;
 mod passes;
 mod print;
 mod remarks;
 mod show;
+mod stages;
 mod tools;
 
 use std::{
@@ -35,13 +36,13 @@ const EXAMPLES: &str = "\
 Examples:
   irview module.ll
   clang -O2 -S -emit-llvm main.c -o - | irview
-  irview --to ansi --theme monokai dump.sil | less -R
+  irview --theme monokai dump.sil
   irview kernel.mlir -o kernel.html
   irview big.ll --outline
   irview big.ll --function parse --demangle --no-debug
   irview bad.ll --underline %x --note '12:used before its definition' --context 2
   irview diff before.ll after.ll
-  irview passes -o passes.html -- clang -O2 -c main.c
+  irview passes --open -- clang -O2 -c main.c
   irview cfg main.ll --function main -o main.svg
   irview export lesson.ipynb";
 
@@ -62,6 +63,8 @@ enum Command {
     Diff(diff::Diff),
     /// Show what each pass changed, from a log, a folder of dumps or a compiler
     Passes(passes::Passes),
+    /// Put stages of one program side by side, linked by their lines of source
+    Stages(stages::Stages),
     /// Show optimisation remarks on their source
     Remarks(remarks::Remarks),
     /// Draw a function's control-flow graph
@@ -114,6 +117,7 @@ fn main() -> ExitCode {
         }
         Some(Command::Diff(diff)) => diff.run(),
         Some(Command::Passes(passes)) => passes.run(),
+        Some(Command::Stages(stages)) => stages.run(),
         Some(Command::Remarks(remarks)) => remarks.run(),
         Some(Command::Cfg(graph)) => graph.run(View::cfg),
         Some(Command::Dataflow(graph)) => graph.run(View::dataflow),

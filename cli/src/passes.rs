@@ -15,7 +15,7 @@ use irview::{
 };
 
 use crate::{
-    destination::{Destination, terminal_width, write},
+    destination::{Destination, terminal_width},
     input::Input,
     interrupts::Relay,
     report, tell, tools,
@@ -88,10 +88,8 @@ impl Passes {
             (inputs, view, None)
         };
         let view = self.view.apply(view);
-        let shown = self
-            .destination
-            .with(&self.view)
-            .show(&inputs, &|format, out| write(&self.view, &view, format, out));
+        let shown =
+            self.destination.with(&self.view).show(&inputs, &|sink| sink.write(&self.view, &view));
         let failed = failure.map(|failure| report(&failure.into()));
         shown.map(|status| failed.unwrap_or(status))
     }

@@ -11,10 +11,7 @@ use irview::{
     doc, sil,
 };
 
-use crate::{
-    destination::{Destination, write},
-    input::Input,
-};
+use crate::{destination::Destination, input::Input};
 
 #[derive(Args)]
 #[command(
@@ -48,19 +45,11 @@ impl Print {
                     bail!("`print` has models of sil and accelerate, but none of `{name}`")
                 }
             };
-        self.destination.with(&self.view).show_each(
-            &Input::all(self.file)?,
-            |input, format, out| {
-                let view = print(&input.open()?.into_text()?, width);
-                let view = view.and_then(|view| view.check().map(|()| view));
-                write(
-                    &self.view,
-                    &self.view.apply(view.map_err(|error| error.at(input.name()))?),
-                    format,
-                    out,
-                )
-            },
-        )
+        self.destination.with(&self.view).show_each(&Input::all(self.file)?, |input, sink| {
+            let view = print(&input.open()?.into_text()?, width);
+            let view = view.and_then(|view| view.check().map(|()| view));
+            sink.write(&self.view, &self.view.apply(view.map_err(|error| error.at(input.name()))?))
+        })
     }
 }
 

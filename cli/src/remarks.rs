@@ -10,10 +10,7 @@ use irview::{
     files_under,
 };
 
-use crate::{
-    destination::{Destination, write},
-    input::Input,
-};
+use crate::{destination::Destination, input::Input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,8 +59,6 @@ impl Remarks {
             text.extend([&*input.open()?.into_text()?, "\n"]);
         }
         let view = self.view.apply(irview::remarks(irview::code(Language::TEXT, text)));
-        self.destination
-            .with(&self.view)
-            .show(&inputs, &|format, out| write(&self.view, &view, format, out))
+        self.destination.with(&self.view).show(&inputs, &|sink| sink.write(&self.view, &view))
     }
 }

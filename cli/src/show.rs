@@ -7,7 +7,7 @@ use clap::Args;
 use irview::cells::{Kind, ViewOptions};
 
 use crate::{
-    destination::{Destination, terminal_width, write},
+    destination::{Destination, Sink, terminal_width},
     input::Input,
 };
 
@@ -28,18 +28,14 @@ pub struct Show {
 impl Show {
     pub fn run(mut self) -> Result<ExitCode> {
         self.view.fit_to(terminal_width());
-        self.destination.with(&self.view).show_each(
-            &Input::all(self.files)?,
-            |input, format, out| {
-                let source = input.prepare(&self.view)?;
-                if self.view.are_plain() {
-                    return source.write(format, out);
-                }
-                let view = source.into_view();
-                view.check()?;
-                write(&self.view, &self.view.apply(view), format, out)
-                    .map_err(|error| input.blame(error))
-            },
-        )
+        self.destination.with(&self.view).show_each(&Input::all(self.files)?, |input, sink| {
+            let source = input.prepare(&self.view)?;
+            if let (Sink::Stream(format, out), true) = (&mut *sink, self.view.are_plain()) {
+                return source.write(*format, out);
+            }
+            let view = source.into_view();
+            view.check()?;
+            sink.write(&self.view, &self.view.apply(view)).map_err(|error| input.blame(error))
+        })
     }
 }

@@ -9,7 +9,7 @@ use std::{
 use super::journal::Journal;
 use crate::{
     base::Error,
-    page::{Bundle, Format, MAX_HTML},
+    page::{Bundle, Format, MAX_HTML, web},
     view::View,
 };
 
@@ -69,10 +69,13 @@ fn show_in_notebook(view: &View) -> io::Result<()> {
     });
 
     let mut out = unbuffered(&stdout)?;
-    for (mime, content) in [("text/html", &journal.all.html), ("text/plain", &journal.all.text)] {
+    let Bundle { html, text, .. } = &journal.all;
+    for (mime, content, script) in
+        [("text/html", html, web::script_for(html)), ("text/plain", text, "")]
+    {
         out.write_all(format!("{BEGIN} {mime}\n").as_bytes())?;
         out.write_all(content.strip_suffix('\n').unwrap_or(content).as_bytes())?;
-        out.write_all(format!("\n{END}\n").as_bytes())?;
+        out.write_all(format!("{script}\n{END}\n").as_bytes())?;
     }
     Ok(())
 }

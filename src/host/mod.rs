@@ -10,6 +10,8 @@ mod lines;
 mod output;
 pub mod session;
 mod sources;
+#[cfg(feature = "pages")]
+mod web_page;
 
 use std::{
     env,
@@ -19,6 +21,8 @@ use std::{
 
 #[cfg(feature = "reports")]
 pub use self::sources::{newly_missed, remarks};
+#[cfg(feature = "pages")]
+pub use self::web_page::WebPage;
 pub use self::{
     display::{IrDisplay, cprint},
     lines::Lines,
@@ -91,16 +95,17 @@ pub(crate) fn warn_once(message: String) {
 
 impl Format {
     /// What standard output wants: colour in a terminal, the plain text in a pipe.
-    /// Honours `NO_COLOR`, `CLICOLOR_FORCE`, `CLICOLOR` and `TERM=dumb`.
+    /// Honours `NO_COLOR`, `CLICOLOR_FORCE`, `CLICOLOR` and a `TERM` with no colours.
     pub fn for_stdout() -> Self {
         Self::for_stream(io::stdout().is_terminal())
     }
 
-    fn for_stream(is_terminal: bool) -> Self {
+    /// The same for a stream that may or may not end in a terminal.
+    pub fn for_stream(is_terminal: bool) -> Self {
         let is_forced = env::var_os("CLICOLOR_FORCE").is_some_and(|on| !on.is_empty() && on != "0");
         let is_able = || {
             anstyle_query::clicolor() != Some(false)
-                && env::var_os("TERM").is_none_or(|term| term != "dumb")
+                && !is_monochrome(&env::var("TERM").unwrap_or_default())
                 && anstyle_query::windows::enable_ansi_colors() != Some(false)
         };
         if !anstyle_query::no_color() && (is_forced || is_terminal && is_able()) {
@@ -134,10 +139,20 @@ impl Format {
     }
 }
 
+/// By terminfo's names. DEC's terminals had no colours before the VT525.
+fn is_monochrome(term: &str) -> bool {
+    let model =
+        term.strip_prefix("vt").and_then(|rest| rest.split('-').next()?.parse::<u32>().ok());
+    term == "dumb"
+        || model.is_some_and(|model| model < 525)
+        || term.ends_with("-mono")
+        || term.ends_with("-m")
+}
+
 fn color_depth() -> ColorDepth {
     let term = env::var("TERM").unwrap_or_default();
     let has_sixteen = ["ansi", "linux", "rxvt", "screen", "xterm", "xterm-color"].contains(&&*term)
-        || term.starts_with("vt")
+        || is_monochrome(&term)
         || term.ends_with("-16color");
     if anstyle_query::truecolor() || term.ends_with("-direct") {
         ColorDepth::True

@@ -26,7 +26,7 @@ impl View {
 
     /// The view as a notebook output, or the reason why it cannot be shown.
     pub fn to_bundle(&self) -> Result<Bundle, Error> {
-        self.bundle(MAX_HTML)
+        self.bundle(MAX_HTML).map(Bundle::with_script)
     }
 
     /// The view in any format, or its error as a message.
@@ -66,6 +66,7 @@ impl View {
         let plan = self.plan()?;
         let last_line = || self.module().map_or(0, |module| module.text().line_count());
         Bundle::draw(budget, &last_line, &|format, budget, out| {
+            plan.link(format == Format::Html);
             plan.write(format.renderer(self.theme.as_deref())?, Some(budget), out)
         })
     }

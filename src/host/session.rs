@@ -48,7 +48,7 @@ fn marker(token: &str) -> String {
 /// Sends `view` as a frame. Returns `None` if the kernel is not ours.
 pub(super) fn send(view: &View) -> Option<io::Result<()>> {
     let marker = marker(&env::var(TOKEN_VARIABLE).ok()?);
-    let Bundle { html, text, .. } = view.bundle_or_error(MAX_HTML);
+    let Bundle { html, text, .. } = view.bundle_or_error(MAX_HTML).with_script();
     let mut out = io::stdout().lock();
     let id = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
     let json = serde_json::Value::from_iter([id.clone(), html, text])

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
+use super::Link;
 use crate::{base::text::Text, syntax::scope::Span};
 
 #[derive(Clone, Default)]
@@ -31,6 +32,14 @@ pub(crate) enum AccentKind {
     Symbol(Box<str>),
     /// More that can be said of it.
     Tooltip(Box<str>),
+    /// A mention of a name.
+    Link(Link),
+}
+
+impl AccentKind {
+    pub fn link(&self) -> Option<Link> {
+        if let Self::Link(link) = self { Some(*link) } else { None }
+    }
 }
 
 /// What sets something apart. How that looks is for the page to say.

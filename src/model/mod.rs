@@ -8,6 +8,7 @@ mod body;
 mod interval;
 mod jumps;
 mod line;
+mod links;
 mod module;
 mod names;
 mod origins;
@@ -24,6 +25,7 @@ pub(crate) use self::{
     body::{Body, Instruction},
     interval::Interval,
     line::{Accent, AccentKind, Line, Look},
+    links::{Keys, Link},
     module::{FunctionId, Module},
     names::{Mention, Name, NameId, Names},
     origins::{Location, SourceLine},

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Interval, Line, Part, Places, jumps, origins::Origins};
+use super::{Interval, Line, Part, Places, jumps, links, origins::Origins};
 use crate::{
     base::{
         Error, parallel,
@@ -33,6 +33,7 @@ pub(crate) struct Module {
     debug_names: OnceLock<Table>,
     has_block_addresses: OnceLock<bool>,
     tables: OnceLock<Table>,
+    definitions: OnceLock<Table>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +58,7 @@ impl Module {
             debug_names: OnceLock::new(),
             has_block_addresses: OnceLock::new(),
             tables: OnceLock::new(),
+            definitions: OnceLock::new(),
             outline: None,
         }
     }
@@ -175,6 +177,12 @@ impl Module {
         self.tables.get_or_init(|| {
             self.structure().steps().map(|steps| jumps::tables(self, steps)).unwrap_or_default()
         })
+    }
+
+    /// The line that defines the global name with this key.
+    pub fn definition(&self, key: u64) -> Option<&str> {
+        let start = self.definitions.get_or_init(|| links::definitions(self)).get(&key)?;
+        self.source[*start as usize..].whole_lines().next().map(Text::trimmed)
     }
 
     pub fn has_block_addresses(&self) -> bool {

@@ -6,6 +6,7 @@ use super::{
     Format,
     render::html::notice,
     sheet::{Cut, Progress},
+    web,
 };
 use crate::base::Error;
 
@@ -42,11 +43,20 @@ impl Bundle {
         // The text goes as far as the HTML. It is the longer only where it has no folds to leave shut.
         let text_budget = shown.cut.map_or(html.len().max(budget / 4), |_| shown.text_bytes);
         let (mut text, in_text) = render(Format::Monochrome, text_budget)?;
+        if shown.is_live {
+            html = [web::LIVE, &html, "</div>"].concat();
+        }
         html.extend(shown.cut.map(|cut| notice(&left_out(cut, last_line()))));
         if let Some(cut) = in_text.cut {
             text = with_last_line(&text, &left_out(cut, last_line()));
         }
         Ok(Self { html, text, is_cut: shown.cut.is_some() })
+    }
+
+    /// With the script that answers clicks, if there is anything to click on.
+    pub(crate) fn with_script(mut self) -> Self {
+        self.html += web::script_for(&self.html);
+        self
     }
 
     /// An output of only a `message` that says what is missing.

@@ -2,16 +2,18 @@
 
 use std::io::Write;
 
-use super::{Drawing, Progress, Row, Table, render::Renderer, sheet::Sheet};
+use super::{Book, Drawing, Pen, Progress, Row, Table, sheet::Sheet};
 use crate::{
-    base::Error,
-    model::{Line, Look},
+    base::{Error, Sides},
+    model::{Line, Look, Module},
     syntax::Language,
 };
 
 pub(crate) struct Page<'a> {
     pub language: &'a Language,
     pub items: Vec<Item<'a>>,
+    /// Those that define its global names.
+    pub modules: Sides<Option<&'a Module>>,
 }
 
 /// A line of our own words, in parts.
@@ -40,6 +42,10 @@ pub(crate) enum Item<'a> {
     Unchanged(usize, Option<Later<'a>>),
     /// A long listing. A notebook shows its index, if it has one, in place of the items.
     Indexed(Box<dyn FnOnce() -> Option<Index<'a>> + 'a>, Vec<Item<'a>>),
+    /// The first line and the caption of each function in the next table, for a web page's contents.
+    Functions(Box<dyn Fn() -> Vec<(usize, String)> + 'a>),
+    /// Several things side by side, each under its name.
+    Columns(Vec<(String, Vec<Item<'a>>)>),
     Picture(Box<dyn Drawing<'a> + 'a>),
     Later(Later<'a>),
 }
@@ -85,12 +91,14 @@ impl<'a> Page<'a> {
     /// Writes about as much as fits in a `budget` of bytes, which only a notebook output has.
     pub fn write(
         self,
-        renderer: Renderer,
+        pen: &mut Pen,
+        book: Option<&mut Book>,
         budget: Option<usize>,
-        out: &'a mut dyn Write,
+        out: &mut dyn Write,
     ) -> Result<Progress, Error> {
-        let mut sheet = Sheet::new(renderer, self.language, budget, out);
+        let mut sheet = Sheet::new(pen, book, self.language, budget, out);
         sheet.items(self.items)?;
+        sheet.define(self.modules);
         sheet.finish()
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod render;
 mod sheet;
 mod table;
 pub(crate) mod theme;
+pub(crate) mod web;
 
 pub use self::{
     bundle::Bundle,
@@ -20,6 +21,6 @@ pub(crate) use self::{
     bundle::MAX_HTML,
     items::{Caption, Fold, Index, IndexEntry, Item, Page},
     picture::{DataflowPicture, Drawing, Picture},
-    sheet::Progress,
+    sheet::{Book, Pen, Progress},
     table::{Row, Signs, Table},
 };

@@ -37,11 +37,13 @@ pub(crate) struct Row<'a> {
     pub look: Option<Look>,
     /// The lines of the notes that go under it.
     pub notes: Vec<&'a str>,
+    /// The same for a line of source and all that came from it.
+    pub origin: Option<u64>,
 }
 
 impl<'a> From<Line<'a>> for Row<'a> {
     fn from(line: Line<'a>) -> Self {
-        Self { numbers: [line.number, 0], line, look: None, notes: Vec::new() }
+        Self { numbers: [line.number, 0], line, ..Self::default() }
     }
 }
 

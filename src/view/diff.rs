@@ -20,7 +20,7 @@ use crate::{
 pub(super) struct Diff<'a> {
     pub comparison: Rc<Comparison<'a>>,
     options: &'a Options,
-    marks: Marks<'a>,
+    pub marks: Marks<'a>,
     notes: Vec<String>,
 }
 
@@ -98,7 +98,7 @@ impl<'a> Diff<'a> {
             comparison: comparison.clone(),
             options: self.options,
             marks: &self.marks,
-            is_of_log: false,
+            in_log: None,
         };
         items.extend(hunks.items(None));
         let unchanged = comparison

@@ -7,8 +7,12 @@ use super::{
 };
 use crate::{
     analysis::graph::{Graph, check_language},
-    base::{Error, text::Text, words::counted},
-    model::{Block, FunctionId, Line, Module, Part, pick, symbols::caption_name},
+    base::{
+        Error,
+        text::{Table as Numbers, Text},
+        words::counted,
+    },
+    model::{Block, FunctionId, Keys, Line, Look, Module, Part, pick, symbols::caption_name},
     page::{Picture, Row, Table},
 };
 
@@ -17,7 +21,10 @@ pub(super) struct Cfg<'a> {
     options: &'a Options,
     function: &'a str,
     graph: Graph<'a>,
-    marks: Marks<'a>,
+    pub marks: Marks<'a>,
+    keys: Keys,
+    /// The lines that a pass changed, as `Comparison::changed_lines` has them.
+    changed: Numbers,
 }
 
 /// The functions that a graph could be of.
@@ -39,19 +46,42 @@ impl<'a> Cfg<'a> {
         let marks = Marks::new(options, reading, &|| {
             vec![Shown { module, parts: vec![Part::of(function)], is_counted: true }]
         })?;
-        Ok(Self {
-            module,
-            options,
-            function: &function.name,
-            graph: Graph::new(module, id, reading.hides),
-            marks,
-        })
+        Ok(Self::of(module, id, options, marks))
+    }
+
+    pub fn of(module: &'a Module, id: FunctionId, options: &'a Options, marks: Marks<'a>) -> Self {
+        let mut graph = Graph::new(module, id, options.reading().hides);
+        if options.fold_unwind {
+            graph.fold_cold(module.structure());
+        }
+        let (function, keys) = (&module.function(id).name, Keys::of(&graph.body, &graph.names));
+        Self { module, options, function, graph, marks, keys, changed: Numbers::default() }
+    }
+
+    #[cfg(feature = "pages")]
+    pub fn blocks(&self) -> usize {
+        self.graph.blocks.len()
+    }
+
+    /// Makes it one of a series, through which its names keep their `lineage`.
+    #[cfg(feature = "pages")]
+    pub fn follow(&mut self, lineage: &Numbers, changed: Numbers) {
+        let scoped = &mut |_, name: &_, key| super::links::scoped(name, key, 0, Some(lineage));
+        (self.keys, self.changed) =
+            (std::mem::take(&mut self.keys).map(&self.graph.names, scoped), changed);
+        self.marks.links.is_on.set(true);
     }
 
     pub fn picture(&'a self) -> Picture<'a> {
         let graph = &self.graph;
-        let blocks: Vec<_> = graph.blocks.iter().map(|block| self.rows(block)).collect();
+        let mut blocks: Vec<_> = graph.blocks.iter().map(|block| self.rows(block)).collect();
         let largest = blocks.last().and_then(|rows| rows.last()).map_or(0, |row| row.line.number);
+        for (block, target) in &graph.cold_exits {
+            blocks[*block]
+                .push(Line::remark(format!("  ⋯ {target} is folded"), Look::Faint).into());
+        }
+        let is_changed = |row: &Row| self.changed.contains_key(&(row.line.number as u64));
+        let changed = blocks.iter().map(|rows| rows.iter().any(is_changed)).collect();
         let table = Table {
             signs: self.marks.signs(),
             ..Table::new(&self.module.language).numbered(self.options.number.into(), largest)
@@ -62,13 +92,17 @@ impl<'a> Cfg<'a> {
             counted(blocks.len(), "block"),
             counted(graph.links.len(), "edge")
         );
+        if graph.folded > 0 {
+            description +=
+                &format!("; folded: {} that only panic or unwind", counted(graph.folded, "block"));
+        }
         if graph.unknown_jumps > 0 {
             description += &format!(
                 ", and {} whose targets the text does not show",
                 counted(graph.unknown_jumps, "computed jump")
             );
         }
-        Picture { graph, function: self.function, description, blocks, table }
+        Picture { graph, function: self.function, description, blocks, changed, table }
     }
 
     /// The label goes at the margin, and the instructions two columns in.
@@ -81,6 +115,9 @@ impl<'a> Cfg<'a> {
         for (index, bytes) in &block.pieces {
             let mut line =
                 Line { is_unended: false, ..body.line(&body.instructions[*index]).clone() };
+            if self.marks.links.is_on.get() {
+                self.keys.link(&mut line, &body.instructions[*index], &self.graph.names);
+            }
             self.marks.underline_spans(&mut line);
             let essence = structure.essence(&line.text[bytes.clone()]).trim_end();
             let start = line.text.offset_of(essence);
@@ -106,7 +143,9 @@ impl<'a> Cfg<'a> {
                     .filter(|_| !rows.is_empty())
                     .map(Row::from),
             );
-            rows.push(self.marks.mark(line, structure, true));
+            let is_new = self.changed.get(&(line.number as u64)) == Some(&1);
+            let row = self.marks.mark(line, structure, true);
+            rows.push(Row { look: row.look.or(is_new.then_some(Look::AddedLine)), ..row });
         }
         rows
     }

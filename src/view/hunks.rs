@@ -2,11 +2,19 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::{Options, marks::Marks, source::Latest};
+use super::{
+    Options,
+    links::{Lineage, paired},
+    marks::Marks,
+    source::Latest,
+};
 use crate::{
     analysis::diff::{Compared, Comparison, Entry, Stat},
-    base::{Side, Sides, text::Text},
-    model::{Line, Look, symbols::caption_name},
+    base::{
+        Side, Sides,
+        text::{Text, mix},
+    },
+    model::{Keys, Line, Look, symbols::distinct_captions},
     page::{Caption, Fold, Item, Row, Signs, Table},
 };
 
@@ -15,9 +23,25 @@ pub(super) struct Hunks<'a> {
     pub comparison: Rc<Comparison<'a>>,
     pub options: &'a Options,
     pub marks: &'a Marks<'a>,
-    /// In a log, both sides have lines that a mark can name, a function is more or less indented
-    /// from one dump to the next, and there is no room for unchanged lines.
-    pub is_of_log: bool,
+    /// In a log, both sides have lines that a mark can name, and a function is more or less
+    /// indented from one dump to the next.
+    pub in_log: Option<InLog<'a>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct InLog<'a> {
+    /// Sets the local names of one step apart from those of the others.
+    pub scope: u64,
+    /// Only the explorer has room for unchanged lines.
+    pub is_explored: bool,
+    pub lineages: Sides<Lineage<'a>>,
+}
+
+/// A section, line by line.
+struct Laid {
+    index: usize,
+    entries: Vec<Entry>,
+    keys: Option<Sides<Keys>>,
 }
 
 impl Stat {
@@ -35,15 +59,16 @@ impl<'a> Hunks<'a> {
     pub fn items(&self, heading: Option<&str>) -> Vec<Item<'a>> {
         let sections = &self.comparison.sections;
         let has_functions = sections.iter().any(|section| section.name.is_some());
-        let mut items = Vec::new();
-        for (index, section) in sections.iter().enumerate() {
+        let is_shown = |(_, section): &(usize, &Compared)| {
             let has_mark =
                 |side| section.bodies[side].lines.iter().any(|line| self.has_mark(line, side));
-            if section.stat().is_empty()
-                && !(self.options.has_marks() && Side::BOTH.into_iter().any(has_mark))
-            {
-                continue;
-            }
+            !section.stat().is_empty()
+                || self.options.has_marks() && Side::BOTH.into_iter().any(has_mark)
+        };
+        let shown: Vec<_> = sections.iter().enumerate().filter(is_shown).collect();
+        let names = shown.iter().map(|(_, section)| section.name.unwrap_or("Outside functions"));
+        let (names, mut items) = (distinct_captions(&Vec::from_iter(names)), Vec::new());
+        for ((index, section), name) in shown.into_iter().zip(names) {
             let hunks = self.clone();
             let body = Box::new(move || hunks.section(index));
             if section
@@ -53,10 +78,7 @@ impl<'a> Hunks<'a> {
                 items.push(Item::Later(body));
                 continue;
             }
-            let mut caption = vec![(
-                section.name.map_or("Outside functions".into(), caption_name),
-                Some(Look::Strong),
-            )];
+            let mut caption = vec![(name, Some(Look::Strong))];
             caption.extend(section.stat().caption());
             items.extend(heading.is_none().then_some(Item::Space));
             items.push(Item::Hunk(Fold { caption, is_open: true, body }));
@@ -68,13 +90,53 @@ impl<'a> Hunks<'a> {
         self.marks.is_on(
             line,
             self.comparison.modules[side].structure(),
-            self.is_of_log || side == Side::New,
+            self.in_log.is_some() || side == Side::New,
         )
     }
 
-    fn section(&self, index: usize) -> Vec<Item<'a>> {
-        let section = &self.comparison.sections[index];
-        let entries = Rc::new(self.comparison.entries(section));
+    fn lay(&self, index: usize) -> Laid {
+        let (comparison, log) = (&self.comparison, self.in_log.unwrap_or_default());
+        let section = &comparison.sections[index];
+        let keys = (self.marks.links.is_on.get() && !comparison.rules.is_exact)
+            .then(|| paired(comparison, section, mix(log.scope, index as u64), log.lineages));
+        Laid { index, entries: comparison.entries(section), keys }
+    }
+
+    /// The keys of the names on the lines that changed.
+    #[cfg(feature = "pages")]
+    pub fn touched(&self, index: usize) -> Vec<u64> {
+        let (laid, mut keys) = (self.lay(index), Vec::new());
+        for (entry, side) in laid
+            .entries
+            .iter()
+            .filter(|own| own.is_change)
+            .flat_map(|own| Side::BOTH.map(|side| (own, side)))
+        {
+            let accents = self.linked(&laid, entry, side).into_iter().flat_map(|line| line.accents);
+            keys.extend(accents.filter_map(|accent| Some(accent.kind.link()?.key)));
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// The line on one side of an entry, with its names linked.
+    fn linked(&self, laid: &Laid, entry: &Entry, side: Side) -> Option<Line<'a>> {
+        let (body, at) = (&self.comparison.sections[laid.index].bodies[side], entry.lines[side]?);
+        let mut line = body.lines[at].clone();
+        match (&laid.keys, body.instructions.binary_search_by_key(&at, |own| own.line as usize)) {
+            (Some(keys), Ok(own)) => {
+                keys[side].link(&mut line, &body.instructions[own], self.comparison.names(side))
+            }
+            (Some(_), Err(_)) => {}
+            (None, _) => self.marks.links.link(self.comparison.modules[side], &mut line),
+        }
+        Some(line)
+    }
+
+    pub fn section(&self, index: usize) -> Vec<Item<'a>> {
+        let (section, laid) = (&self.comparison.sections[index], Rc::new(self.lay(index)));
+        let entries = &laid.entries;
         let is_marked = |entry: &Entry, side| {
             entry.lines[side]
                 .is_some_and(|line| self.has_mark(&section.bodies[side].lines[line], side))
@@ -84,7 +146,7 @@ impl<'a> Hunks<'a> {
             .map(|entry| {
                 entry.is_change
                     || is_marked(entry, Side::New)
-                    || self.is_of_log && is_marked(entry, Side::Old)
+                    || self.in_log.is_some() && is_marked(entry, Side::Old)
             })
             .collect();
 
@@ -97,29 +159,28 @@ impl<'a> Hunks<'a> {
                 if end == entries.len() { end } else { end.saturating_sub(context) };
             // Saying that one line is folded would take as much room as the line.
             if !run[0] && after_change.saturating_add(1) < before_change {
-                items.extend(
-                    (shown < after_change)
-                        .then(|| self.table(index, &entries, shown..after_change)),
-                );
-                let (hunks, entries) = (self.clone(), entries.clone());
-                let folded =
-                    move || vec![hunks.table(index, &entries, after_change..before_change)];
+                items
+                    .extend((shown < after_change).then(|| self.table(&laid, shown..after_change)));
+                let (hunks, laid) = (self.clone(), laid.clone());
+                let folded = move || vec![hunks.table(&laid, after_change..before_change)];
                 items.push(Item::Unchanged(
                     before_change - after_change,
-                    if self.is_of_log { None } else { Some(Box::new(folded)) },
+                    if self.in_log.is_some_and(|log| !log.is_explored) {
+                        None
+                    } else {
+                        Some(Box::new(folded))
+                    },
                 ));
                 shown = before_change;
             }
             start = end;
         }
-        items.extend(
-            (shown < entries.len()).then(|| self.table(index, &entries, shown..entries.len())),
-        );
+        items.extend((shown < entries.len()).then(|| self.table(&laid, shown..entries.len())));
         items
     }
 
-    fn table(&self, index: usize, entries: &Rc<Vec<Entry>>, mut range: Range<usize>) -> Item<'a> {
-        let (bodies, options) = (&self.comparison.sections[index].bodies, self.options);
+    fn table(&self, laid: &Rc<Laid>, mut range: Range<usize>) -> Item<'a> {
+        let (bodies, options) = (&self.comparison.sections[laid.index].bodies, self.options);
         let largest =
             Side::BOTH.map(|side| bodies[side].lines.last().map_or(0, |line| line.number));
         let panes = 1 + usize::from(options.side_by_side);
@@ -131,35 +192,31 @@ impl<'a> Hunks<'a> {
         };
         let table =
             table.numbered(if options.number { 2 / panes } else { 0 }, largest[0].max(largest[1]));
-        let (hunks, entries, mut latest) = (self.clone(), entries.clone(), Sides::default());
+        let (hunks, laid, mut latest) = (self.clone(), laid.clone(), Sides::default());
         let runs = std::iter::from_fn(move || {
-            let run = entries[range.clone()].chunk_by(|a, b| a.is_change && b.is_change).next()?;
+            let run =
+                laid.entries[range.clone()].chunk_by(|a, b| a.is_change && b.is_change).next()?;
             range.start += run.len();
-            Some(hunks.rows(&hunks.comparison.sections[index], run, &mut latest))
+            Some(hunks.rows(&laid, run, &mut latest))
         });
         Item::Table(table, Box::new(runs.flatten()))
     }
 
     /// The rows for one unchanged line, or for a run of changes.
-    fn rows(
-        &self,
-        section: &Compared<'a>,
-        run: &[Entry],
-        latest: &mut Sides<Latest>,
-    ) -> Vec<Row<'a>> {
+    fn rows(&self, laid: &Laid, run: &[Entry], latest: &mut Sides<Latest>) -> Vec<Row<'a>> {
         let unended = || Row::from(Line::remark("\\ No line break at the end".into(), Look::Faint));
         // One pane has one line of source in force, whichever side it came from.
         let mut above = |row: &Row, side: Side| {
             let pane = if self.options.side_by_side { side } else { Side::New };
             self.marks
                 .above(self.comparison.modules[side], row.line.number, &mut latest[pane])
-                .map(Row::from)
+                .map(|line| Row { origin: row.origin, ..line.into() })
         };
         let mut rows = Vec::new();
         if self.options.side_by_side {
             for entry in run {
                 let [(left, left_unended), (right, right_unended)] =
-                    Side::BOTH.map(|side| self.row(section, entry, side).unwrap_or_default());
+                    Side::BOTH.map(|side| self.row(laid, entry, side).unwrap_or_default());
                 let sources = [above(&left, Side::Old), above(&right, Side::New)];
                 if sources.iter().any(Option::is_some) {
                     rows.extend(sources.map(Option::unwrap_or_default));
@@ -175,8 +232,7 @@ impl<'a> Hunks<'a> {
             return rows;
         }
         for side in &Side::BOTH[usize::from(!run[0].is_change)..] {
-            for (row, is_unended) in run.iter().filter_map(|entry| self.row(section, entry, *side))
-            {
+            for (row, is_unended) in run.iter().filter_map(|entry| self.row(laid, entry, *side)) {
                 rows.extend(above(&row, *side));
                 rows.push(row);
                 rows.extend(is_unended.then(unended));
@@ -186,19 +242,20 @@ impl<'a> Hunks<'a> {
     }
 
     /// One side of an entry, and whether it must be said that it has no line break.
-    fn row(&self, section: &Compared<'a>, entry: &Entry, side: Side) -> Option<(Row<'a>, bool)> {
+    fn row(&self, laid: &Laid, entry: &Entry, side: Side) -> Option<(Row<'a>, bool)> {
+        let section = &self.comparison.sections[laid.index];
         let (structure, is_exact) =
             (self.comparison.modules[side].structure(), self.comparison.rules.is_exact);
         let lines =
             Sides::each(|side| entry.lines[side].map(|index| &section.bodies[side].lines[index]));
-        let mut line = lines[side]?.clone();
+        let mut line = self.linked(laid, entry, side)?;
         let (look, token) = if side == Side::Old {
             (Look::RemovedLine, Look::RemovedToken)
         } else {
             (Look::AddedLine, Look::AddedToken)
         };
         entry.emphasis[side].iter().for_each(|range| line.accent(range.clone(), token));
-        let is_counted = self.is_of_log || side == Side::New;
+        let is_counted = self.in_log.is_some() || side == Side::New;
         if is_counted {
             self.marks.underline_spans(&mut line);
         }
@@ -214,7 +271,7 @@ impl<'a> Hunks<'a> {
         {
             self.marks.spell(&mut line, structure);
         }
-        if self.is_of_log && section.name.is_some() {
+        if self.in_log.is_some() && section.name.is_some() {
             let margin =
                 section.bodies[side].lines[0].text.indentation().min(line.text.indentation());
             line.crop(margin..line.text.len());
@@ -228,6 +285,7 @@ impl<'a> Hunks<'a> {
         }
         let is_unended = std::mem::take(&mut line.is_unended) && is_exact && entry.is_change;
         let mut row = self.marks.mark(line, structure, is_counted);
+        row.origin = self.marks.origin(self.comparison.modules[side], row.line.number);
         if !self.options.side_by_side {
             row.numbers = Side::BOTH.map(|which| {
                 lines[which]

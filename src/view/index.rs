@@ -3,7 +3,7 @@
 use super::listing::{Lines, Listing};
 use crate::{
     base::{text::Text, words::counted},
-    model::{Look, Part, Reader, symbols::caption_name},
+    model::{Look, Part, Reader},
     page::{Fold, Index, IndexEntry, Item},
 };
 
@@ -13,8 +13,8 @@ const LONGEST_UNFOLDED: usize = 300;
 /// Up to this many lines between two functions go in the second one's fold.
 const LONGEST_LEAD: usize = 12;
 
-struct Entry<'a> {
-    name: Option<&'a str>,
+struct Entry {
+    name: Option<String>,
     part: Part,
     lines: usize,
 }
@@ -39,7 +39,7 @@ impl<'a> Listing<'a> {
             let outside =
                 || (format!("Outside functions, from line {}", part.first_line), Some(Look::Faint));
             let caption = vec![
-                name.map_or_else(outside, |name| (caption_name(name), None)),
+                name.map_or_else(outside, |name| (name, None)),
                 (format!("  {}", counted(lines, "line")), Some(Look::Faint)),
             ];
             let (bytes, reader) = (part.bytes.len(), reader.clone());
@@ -70,7 +70,7 @@ impl<'a> Listing<'a> {
     }
 
     /// Every line that is to be shown, in one entry or another.
-    fn entries(&self) -> Vec<Entry<'a>> {
+    fn entries(&self) -> Vec<Entry> {
         let Lines { module, options } = self.lines;
         let mut entries = Vec::new();
         let mut between =
@@ -81,7 +81,9 @@ impl<'a> Listing<'a> {
                 .read(&part, &mut |line, _| lines += usize::from(!line.text.trim().is_empty()));
             (lines > 0).then_some(Entry { name: None, part, lines })
         };
-        for function in self.functions().into_iter().map(|id| module.function(id)) {
+        for (function, name) in
+            self.functions().into_iter().map(|id| module.function(id)).zip(self.captions())
+        {
             let mut part = Part::of(function);
             match between.next().and_then(outside) {
                 Some(lead) if lead.lines <= LONGEST_LEAD && !entries.is_empty() => {
@@ -89,7 +91,7 @@ impl<'a> Listing<'a> {
                 }
                 between => entries.extend(between),
             }
-            entries.push(Entry { name: Some(&function.name), part, lines: function.lines.len() });
+            entries.push(Entry { name: Some(name), part, lines: function.lines.len() });
         }
         entries.extend(between.next().and_then(outside));
         entries

@@ -5,11 +5,15 @@ use std::{cell::RefCell, iter, mem, rc::Rc};
 use super::{
     Options,
     marks::{Marks, Shown},
+    patch,
     source::Latest,
 };
 use crate::{
     base::{Error, text::Text, words::counted},
-    model::{FunctionId, Interval, Line, Look, Module, Part, Picked, Reader, pick},
+    model::{
+        FunctionId, Interval, Line, Look, Module, Part, Picked, Reader, pick,
+        symbols::distinct_captions,
+    },
     page::{Item, Row, Table},
     syntax::{Language, Scope, scope::Span, structure::Function},
 };
@@ -62,7 +66,12 @@ impl<'a> Listing<'a> {
             .collect();
         if options.outline {
             items.push(self.outline());
+        } else if options.extras.is_patch && options.given().iter().all(|own| *own == "title") {
+            items.extend(patch::items(module.text()));
+        } else if options.extras.stage.is_some() {
+            items.push(self.lines.table(self.parts.clone(), self.last_line(), &self.marks, None));
         } else {
+            items.push(Item::Functions(Box::new(|| self.contents())));
             let table = self.lines.table(self.parts.clone(), self.last_line(), &self.marks, None);
             items.push(Item::Indexed(Box::new(|| self.index()), vec![table]));
         }
@@ -81,6 +90,17 @@ impl<'a> Listing<'a> {
         self.picked
             .as_ref()
             .map_or_else(|| self.lines.module.function_ids(), |picked| picked.functions.clone())
+    }
+
+    /// The caption of each function that is shown.
+    pub fn captions(&self) -> Vec<String> {
+        let name = |id| &*self.lines.module.function(id).name;
+        distinct_captions(&Vec::from_iter(self.functions().into_iter().map(name)))
+    }
+
+    fn contents(&self) -> Vec<(usize, String)> {
+        let first_line = |id| self.lines.module.function(id).lines.start + 1;
+        self.functions().into_iter().map(first_line).zip(self.captions()).collect()
     }
 
     fn outline(&'a self) -> Item<'a> {
@@ -170,12 +190,16 @@ impl<'a> Lines<'a> {
                     skipped += 1;
                     continue;
                 }
+                marks.links.link(module, &mut line);
                 // A line with a mark stays, even if it is debug information.
                 if reader.borrow_mut().edit(&mut line) || marks.names(number) {
                     let (mut row, source) = (
                         marks.row(line, module.structure(), true),
                         marks.above(module, number, &mut latest),
                     );
+                    let origin = marks.origin(module, number);
+                    let source = source.map(|line| Row { origin, ..line.into() });
+                    row.origin = origin;
                     if options.side_by_side {
                         let next = if group == Some(Look::OddGroup) {
                             Look::EvenGroup
@@ -185,9 +209,9 @@ impl<'a> Lines<'a> {
                         group = source.as_ref().map(|_| next).or(group);
                         let look = group.filter(|_| marks.is_located(module, number));
                         row.look = row.look.or(look);
-                        waiting.extend([row, Row { look, ..source.unwrap_or_default().into() }]);
+                        waiting.extend([row, Row { look, ..source.unwrap_or_default() }]);
                     } else {
-                        waiting.extend([row].into_iter().chain(source.map(Row::from)));
+                        waiting.extend([row].into_iter().chain(source));
                     }
                 }
                 waiting.extend(

@@ -4,7 +4,8 @@ use std::{cell::RefCell, ops::Range, str::FromStr};
 
 use super::{
     Options,
-    source::{Latest, SourceLines},
+    links::Links,
+    source::{Latest, SourceLines, place_key},
     underline::Needle,
 };
 use crate::{
@@ -69,6 +70,7 @@ pub(super) struct Marks<'a> {
     numbered: Vec<Interval>,
     marked: Vec<Interval>,
     source: Option<SourceLines<'a>>,
+    pub links: Links,
 }
 
 /// Gives the lines in which some text has each of its names, if it is a value that is renamed.
@@ -84,22 +86,35 @@ impl<'a> Marks<'a> {
         Self::following(options, reading, shown, &|_| Vec::new())
     }
 
+    /// These only demangle.
+    pub fn plain(options: &'a Options) -> Self {
+        let (symbols, needles, spans, numbered, marked, links) = <_>::default();
+        Self {
+            options,
+            demangles: options.demangle,
+            symbols,
+            needles,
+            spans,
+            numbered,
+            marked,
+            source: None,
+            links,
+        }
+    }
+
     pub fn following(
         options: &'a Options,
         reading: Reading,
         shown: &dyn Fn() -> Vec<Shown<'a>>,
         follow: Follow,
     ) -> Result<Self, Error> {
-        let mut marks = Self {
-            source: options.source.then(|| SourceLines::new(options, &shown())).transpose()?,
-            options,
-            demangles: reading.demangles,
-            symbols: RefCell::default(),
-            needles: Vec::new(),
-            spans: Vec::new(),
-            numbered: Vec::new(),
-            marked: Vec::new(),
+        let source = match &options.extras.stage {
+            _ if options.source => Some(SourceLines::new(options, &shown())?),
+            // A stage need not have locations.
+            Some(_) => SourceLines::new(options, &shown()).ok(),
+            None => None,
         };
+        let mut marks = Self { source, demangles: reading.demangles, ..Self::plain(options) };
         if !options.has_marks() {
             return Ok(marks);
         }
@@ -164,7 +179,17 @@ impl<'a> Marks<'a> {
         number: usize,
         latest: &mut Latest,
     ) -> Option<Line<'static>> {
-        self.source.as_ref()?.above(module, number, latest)
+        self.source.as_ref().filter(|_| self.options.source)?.above(module, number, latest)
+    }
+
+    /// The key of the line of source that the line with this `number` is, or came from.
+    pub fn origin(&self, module: &Module, number: usize) -> Option<u64> {
+        let stage = self.options.extras.stage.as_deref();
+        match stage.filter(|_| !module.language.is_ir() || module.language.is_text()) {
+            _ if !self.links.is_on.get() => None,
+            Some(name) => Some(place_key(name, number)),
+            None => self.source.as_ref()?.place(module, number),
+        }
     }
 
     pub fn is_located(&self, module: &Module, number: usize) -> bool {

@@ -115,6 +115,14 @@ impl View {
     }
 }
 
+/// # Graphs
+impl View {
+    /// Leaves the blocks that only panic or unwind out of a control-flow graph.
+    pub fn fold_unwind(self) -> Self {
+        self.with(|options| options.fold_unwind = true)
+    }
+}
+
 /// # Diffs and passes
 impl View {
     /// Compares the text, so that renumbering and reordered functions are changes.

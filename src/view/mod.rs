@@ -2,19 +2,24 @@
 
 mod dataflow;
 mod diff;
+#[cfg(feature = "pages")]
+mod explorer;
 mod graph;
 mod hunks;
 mod index;
+mod links;
 mod listing;
 mod marks;
 mod methods;
 mod options;
 mod passes;
+mod patch;
 mod plan;
 mod report;
 #[cfg(feature = "reports")]
 mod reports;
 mod source;
+mod stages;
 mod subjects;
 mod underline;
 
@@ -22,10 +27,13 @@ use std::sync::{Arc, OnceLock};
 
 pub use self::options::Kind;
 pub(crate) use self::options::Options;
+#[cfg(feature = "files")]
+pub(crate) use self::patch::is_patch;
 #[cfg(feature = "reports")]
 pub(crate) use self::reports::remarks;
 #[cfg(feature = "reports")]
 pub use self::reports::summary;
+pub use self::stages::stages;
 pub use self::subjects::{IntoLanguage, IntoPasses, Printable, code, diff, passes};
 use crate::{
     analysis::{diff::Stat, history::History},
@@ -57,6 +65,8 @@ enum Subject {
     /// Each side has the options of the view that it came from.
     Diff(Sides<Arc<Module>>, Sides<Arc<Options>>),
     Passes(Arc<History>),
+    /// Each is a listing, with its name.
+    Stages(Arc<[(String, View)]>),
     #[cfg_attr(not(feature = "reports"), expect(dead_code))]
     Report(Arc<dyn report::Report>),
     Failed(Error),
@@ -64,8 +74,12 @@ enum Subject {
 
 impl View {
     pub(crate) fn new(language: Option<Language>, text: String) -> Self {
-        let language = language.unwrap_or_else(|| Language::detect(&text));
-        Self::of(Subject::Listing(Module::new(language, text).into()))
+        let is_patch = language.is_none() && patch::is_patch(&text);
+        let language = language
+            .or(is_patch.then_some(Language::TEXT))
+            .unwrap_or_else(|| Language::detect(&text));
+        let view = Self::of(Subject::Listing(Module::new(language, text).into()));
+        if is_patch { view.with(|options| options.extras.is_patch = true) } else { view }
     }
 
     pub(crate) fn scoped(
@@ -127,6 +141,7 @@ impl View {
             Subject::Dataflow(_) => Ok(Kind::Dataflow),
             Subject::Diff(..) => Ok(Kind::Diff),
             Subject::Passes(_) => Ok(Kind::Passes),
+            Subject::Stages(_) => Ok(Kind::Stages),
             Subject::Report(report) => Ok(report.kind()),
             Subject::Failed(error) => Err(error.clone()),
         }
@@ -204,7 +219,7 @@ impl View {
             }
             Subject::Diff(modules, _) => &modules.new.language,
             Subject::Passes(history) => &history.language,
-            Subject::Report(_) | Subject::Failed(_) => &TEXT,
+            Subject::Stages(_) | Subject::Report(_) | Subject::Failed(_) => &TEXT,
         }
     }
 

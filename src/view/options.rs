@@ -35,6 +35,8 @@ pub enum Kind {
     Summary,
     /// The counts after each pass.
     PassSummary,
+    /// Several listings of one program.
+    Stages,
 }
 
 impl Kind {
@@ -50,6 +52,7 @@ impl Kind {
             Self::Blame => "on blame",
             Self::Summary => "on a summary",
             Self::PassSummary => "on a summary of passes",
+            Self::Stages => "on a view of stages",
         }
     }
 }
@@ -62,11 +65,16 @@ pub(crate) struct Extras {
     pub notes: Arc<[Note]>,
     /// What must be said above the view.
     pub notices: Vec<String>,
+    /// Its name, if it stands beside other stages of its program.
+    pub stage: Option<String>,
+    /// Whether the text is a unified diff.
+    pub is_patch: bool,
 }
 
 impl PartialEq for Extras {
     fn eq(&self, other: &Self) -> bool {
-        (&self.notes, &self.notices) == (&other.notes, &other.notices)
+        (&self.notes, &self.notices, self.is_patch)
+            == (&other.notes, &other.notices, other.is_patch)
     }
 }
 
@@ -123,6 +131,8 @@ options! {
         "source-line" for [Listing] (value_name = "FILE:LINE") source_line: Option<SourceLine>,
         /// Only what is near this value
         "around" for [Dataflow] (value_name = "VALUE") around: Option<String>,
+        /// Leave out the blocks that only panic or unwind
+        "fold-unwind" for [Graph] () fold_unwind: bool,
         /// List the functions, with their sizes
         "outline" for [Listing] () outline: bool,
         /// In a notebook, do not fold a long module's functions
@@ -138,7 +148,7 @@ options! {
         /// Only this many lines around each mark or change, or edges around a value
         "context" for [Listing Dataflow Diff Passes] (value_name = "LINES") context: Option<usize>,
         /// A title to go above
-        "title" for [Listing Graph Dataflow Diff Passes Remarks Blame Summary PassSummary] (allow_hyphen_values = true) title: Option<String>,
+        "title" for [Listing Graph Dataflow Diff Passes Remarks Blame Summary PassSummary Stages] (allow_hyphen_values = true) title: Option<String>,
     }
     "Source" {
         /// Put each line of source above the instructions that came from it

@@ -1,10 +1,10 @@
 //! The view of a history: the passes in order, each of which opens to its diff.
 
-use std::ops::Range;
+use std::{ops::Range, ptr, sync::Arc};
 
 use super::{
     Options,
-    hunks::Hunks,
+    hunks::{Hunks, InLog},
     listing::Lines,
     marks::{Marks, Shown},
 };
@@ -26,9 +26,16 @@ use crate::{
 };
 
 pub(super) struct Passes<'a> {
-    pub selection: Selection<'a>,
-    options: &'a Options,
-    marks: Marks<'a>,
+    pub selection: Arc<Selection<'a>>,
+    pub options: &'a Options,
+    pub marks: Marks<'a>,
+}
+
+pub(super) enum Listed<'a> {
+    /// A run that is listed only for those inside it has no counts.
+    Pass(&'a Run, Option<Stat>),
+    /// What lies between dumps, under its title.
+    Text(String, &'a str),
 }
 
 /// Longer text between dumps is folded.
@@ -65,7 +72,15 @@ impl<'a> Passes<'a> {
         let marks = Marks::following(options, options.reading(), &shown, &|name| {
             follow(history, options, name)
         })?;
-        Ok(Self { selection, options, marks })
+        Ok(Self { selection: selection.into(), options, marks })
+    }
+
+    /// The same passes for another thread, with their names linked.
+    #[cfg(feature = "pages")]
+    pub fn plain(selection: &Arc<Selection<'a>>, options: &'a Options) -> Self {
+        let marks = Marks::plain(options);
+        marks.links.is_on.set(true);
+        Self { selection: selection.clone(), options, marks }
     }
 
     pub fn steps(&self) -> Vec<Step> {
@@ -104,20 +119,42 @@ impl<'a> Passes<'a> {
             };
             Item::Entry(fold, stat.map_or(0, |stat| stat.added + stat.removed))
         };
-        let picks_passes = !self.options.passes.is_empty()
-            || self.options.adding.is_some()
-            || self.options.removing.is_some();
-
         let mut items = vec![Item::remark(&self.summary(), Look::Faint)];
-        items.extend(
-            self.selection.emptiness.iter().chain(&history.ending).cloned().map(Item::Notice),
-        );
-        history
-            .preamble
-            .iter()
-            .filter(|_| !picks_passes)
-            .for_each(|other| self.push_other(&mut items, other, "Other output"));
-        let mut is_shown = vec![false; total + 1];
+        items.extend(self.notices().into_iter().map(Item::Notice));
+        for listed in self.listed() {
+            match listed {
+                Listed::Pass(run, stat) => items.push(entry(run, stat)),
+                Listed::Text(title, text) => {
+                    let body =
+                        Box::new(move || vec![Item::plain_text(text.lines().map(Into::into))]);
+                    let (caption, is_open) =
+                        (vec![(title, Some(Look::Note))], text.len() <= LONGEST_OPEN_TEXT);
+                    items.extend([Item::Space, Item::Fold(Fold { caption, is_open, body })]);
+                }
+            }
+        }
+        vec![Item::Frame(items)]
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        self.selection.emptiness.iter().chain(&self.selection.history.ending).cloned().collect()
+    }
+
+    pub fn listed(&self) -> Vec<Listed<'a>> {
+        let (history, options) = (self.selection.history, self.options);
+        let picks_passes =
+            !options.passes.is_empty() || options.adding.is_some() || options.removing.is_some();
+        let text = |ranges: &[Range<usize>], title: &str| {
+            let texts =
+                ranges.iter().map(|range| history.log[range.clone()].trim_matches(['\r', '\n']));
+            let titled = |text: &'a str| {
+                Listed::Text(format!("{title}, {}", counted(text.line_count(), "line")), text)
+            };
+            Vec::from_iter(texts.filter(|text| !text.trim().is_empty()).map(titled))
+        };
+        let mut listed =
+            if picks_passes { Vec::new() } else { text(&history.preamble, "Other output") };
+        let mut is_shown = vec![false; history.runs.last().map_or(0, |last| last.index) + 1];
         for (run, stat) in history.runs.iter().zip(&self.selection.stats) {
             if let Some(stat) = stat.filter(|stat| self.is_listed(run, *stat)) {
                 // Those that it is inside come first, even if the log names them only at their end.
@@ -125,30 +162,28 @@ impl<'a> Passes<'a> {
                     history.holders(run).take_while(|holder| !is_shown[holder.index]).collect();
                 for holder in holders.into_iter().rev() {
                     is_shown[holder.index] = true;
-                    items.push(entry(holder, None));
+                    listed.push(Listed::Pass(holder, None));
                 }
                 if !is_shown[run.index] || !stat.is_empty() {
-                    items.push(entry(run, Some(stat)));
+                    listed.push(Listed::Pass(run, Some(stat)));
                 }
                 is_shown[run.index] |= run.suspects.is_empty();
             }
-            for remarks in run.remarks.iter().filter(|_| stat.is_some()) {
-                let title = format!(
-                    "Remarks of {} {} on {}",
-                    run.index,
-                    run.pass,
-                    spell_unit(run, caption_name)
-                );
-                self.push_other(&mut items, remarks, &title);
+            if stat.is_some() && !run.remarks.is_empty() {
+                let unit = spell_unit(run, caption_name);
+                listed.extend(text(
+                    &run.remarks,
+                    &format!("Remarks of {} {} on {unit}", run.index, run.pass),
+                ));
             }
-            for other in run.other.iter().filter(|_| stat.is_some() || !picks_passes) {
-                self.push_other(&mut items, other, "Other output");
+            if stat.is_some() || !picks_passes {
+                listed.extend(text(&run.other, "Other output"));
             }
         }
-        vec![Item::Frame(items)]
+        listed
     }
 
-    fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         let [mut first, mut changed, mut idle, mut unattributed] = [0; 4];
         for (run, stat) in self.selection.runs() {
             *match () {
@@ -199,24 +234,26 @@ impl<'a> Passes<'a> {
                 (spell_unit(run, caption_name), is_idle.then_some(Look::Faint)),
             ]);
         }
-        let remark = match stat {
-            None => return caption,
-            Some(stat) if self.selection.is_first_dump(run) => {
-                format!("first dump, {}", counted(stat.added, "line"))
-            }
-            Some(stat) if stat.is_empty() && !is_idle => {
-                "changed the IR; the log does not show how".into()
-            }
-            Some(stat) => {
-                caption.extend(stat.caption());
-                if run.suspects.is_empty() {
-                    return caption;
-                }
-                suspects(&run.suspects, 3)
-            }
-        };
-        caption.push((format!("  {remark}"), Some(Look::Faint)));
+        let is_counted =
+            |stat: &Stat| !self.selection.is_first_dump(run) && (is_idle || !stat.is_empty());
+        caption.extend(stat.filter(is_counted).into_iter().flat_map(Stat::caption));
+        caption.extend(
+            self.remark(run, stat, 3).map(|remark| (format!("  {remark}"), Some(Look::Faint))),
+        );
         caption
+    }
+
+    /// What counts cannot say of a run. It names up to `most` suspects.
+    pub fn remark(&self, run: &Run, stat: Option<Stat>, most: usize) -> Option<String> {
+        match stat? {
+            stat if self.selection.is_first_dump(run) => {
+                Some(format!("first dump, {}", counted(stat.added, "line")))
+            }
+            stat if stat.is_empty() && self.selection.has_changed(run, stat) => {
+                Some("changed the IR; the log does not show how".into())
+            }
+            _ => (!run.suspects.is_empty()).then(|| suspects(&run.suspects, most)),
+        }
     }
 
     fn changes(&'a self, run: &'a Run) -> Vec<Item<'a>> {
@@ -252,27 +289,15 @@ impl<'a> Passes<'a> {
                     comparison: self.selection.compare(change).into(),
                     options: self.options,
                     marks: &self.marks,
-                    is_of_log: true,
+                    in_log: Some(InLog {
+                        scope: ptr::from_ref(change).addr() as u64,
+                        ..InLog::default()
+                    }),
                 };
                 hunks.items((change.owner.is_none() && !run.unit.is_empty()).then_some(named))
             })));
         }
         items
-    }
-
-    fn push_other(&self, items: &mut Vec<Item<'a>>, range: &Range<usize>, title: &str) {
-        let text = self.selection.history.log[range.clone()].trim_matches(['\r', '\n']);
-        if !text.trim().is_empty() {
-            let caption = vec![(
-                format!("{title}, {}", counted(text.line_count(), "line")),
-                Some(Look::Note),
-            )];
-            let body = Box::new(move || vec![Item::plain_text(text.lines().map(Into::into))]);
-            items.extend([
-                Item::Space,
-                Item::Fold(Fold { caption, is_open: text.len() <= LONGEST_OPEN_TEXT, body }),
-            ]);
-        }
     }
 }
 

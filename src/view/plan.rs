@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use super::{
-    Options, Subject, View, dataflow::Flow, diff::Diff, graph::Cfg, listing::Listing,
-    passes::Passes, report::Lists,
+    Options, Subject, View, dataflow::Flow, diff::Diff, graph::Cfg, listing::Listing, marks::Marks,
+    passes::Passes, report::Lists, stages::Stages,
 };
 use crate::{
     analysis::{diff::Stat, history::Step},
     base::{Error, Sides, parallel},
     model::{Look, Module},
-    page::{Drawing, Format, Item, Page, Progress, render::Renderer},
+    page::{Drawing, Format, Item, Page, Pen, Progress, render::Renderer},
     syntax::highlight::pieces,
 };
 
@@ -26,6 +26,7 @@ enum Analysis<'a> {
     Dataflow(Flow<'a>),
     Diff(Diff<'a>),
     Passes(Passes<'a>),
+    Stages(Stages<'a>),
     Report(Lists),
 }
 
@@ -65,7 +66,7 @@ impl View {
     /// Also says which filter left no steps, if one did.
     pub(crate) fn steps_and_emptiness(&self) -> Result<(Vec<Step>, Option<String>), Error> {
         match self.plan()?.analysis {
-            Analysis::Passes(passes) => Ok((passes.steps(), passes.selection.emptiness)),
+            Analysis::Passes(passes) => Ok((passes.steps(), passes.selection.emptiness.clone())),
             _ => Err(self.wrong_kind("a view of passes")),
         }
     }
@@ -107,6 +108,7 @@ impl View {
                 self.verdict.get_or_init(|| (diff.comparison.stat(), diff.caveat()));
                 Analysis::Diff(diff)
             }
+            Subject::Stages(stages) => Analysis::Stages(Stages::new(stages)?),
             Subject::Report(report) => {
                 let lists = report.make(options)?;
                 lists.verdict.iter().for_each(|verdict| _ = self.verdict.set(verdict.clone()));
@@ -129,7 +131,9 @@ impl View {
             let plan = self.plan()?;
             let text = match (plan.drawing(), &plan.analysis, format) {
                 (Some(drawing), _, Format::Dot) => drawing.to_dot(title),
-                (Some(drawing), _, Format::Svg) => drawing.to_svg(renderer, title)?.markup,
+                (Some(drawing), _, Format::Svg) => {
+                    drawing.to_svg(&mut Pen::new(renderer), title)?.markup
+                }
                 (_, Analysis::Report(Lists { json: Some(json), .. }), Format::Json) => json.clone(),
                 _ => return Err(format.unavailable()),
             };
@@ -155,7 +159,20 @@ impl Plan<'_> {
         budget: Option<usize>,
         out: &mut dyn Write,
     ) -> Result<Progress, Error> {
-        self.page().write(renderer, budget, out)
+        self.page().write(&mut Pen::new(renderer), None, budget, out)
+    }
+
+    /// Says whether names are to be linked from now on, for the script.
+    pub fn link(&self, is_on: bool) {
+        let link = |marks: &Marks| marks.links.is_on.set(is_on);
+        match &self.analysis {
+            Analysis::Listing(listing) => link(listing.marks()),
+            Analysis::Graph(graph) => link(&graph.marks),
+            Analysis::Diff(diff) => link(&diff.marks),
+            Analysis::Passes(passes) => link(&passes.marks),
+            Analysis::Stages(stages) => stages.0.iter().for_each(|(_, own)| link(own.marks())),
+            Analysis::Dataflow(_) | Analysis::Report(_) => {}
+        }
     }
 
     fn drawing(&self) -> Option<Box<dyn Drawing<'_> + '_>> {
@@ -166,7 +183,7 @@ impl Plan<'_> {
         }
     }
 
-    fn page(&self) -> Page<'_> {
+    pub fn page(&self) -> Page<'_> {
         let language = self.view.language();
         let mut items = match &self.analysis {
             Analysis::Listing(listing) => listing.items(),
@@ -175,6 +192,7 @@ impl Plan<'_> {
             }
             Analysis::Diff(diff) => diff.items(),
             Analysis::Passes(passes) => passes.items(),
+            Analysis::Stages(stages) => stages.items(),
             Analysis::Report(lists) => lists.items(),
         };
         let is_listing = matches!(self.analysis, Analysis::Listing(_));
@@ -185,9 +203,37 @@ impl Plan<'_> {
         if let Some(title) = &self.view.options.title {
             items.insert(0, Item::Title(title, is_listing.then_some(language)));
         }
-        if items.len() > 1 {
+        if items.iter().filter(|item| !matches!(item, Item::Functions(_))).count() > 1 {
             items = vec![Item::Frame(items)];
         }
-        Page { language, items }
+        let modules = match &self.view.subject {
+            Subject::Diff(modules, _) => Sides::each(|side| Some(&*modules[side])),
+            _ => Sides { old: None, new: self.view.module().ok().map(|module| &**module) },
+        };
+        Page { language, items, modules }
+    }
+}
+
+#[cfg(feature = "pages")]
+impl Plan<'_> {
+    /// The explorer, if this is a view of passes. Marks on particular lines need the plain report.
+    pub fn explore(&self, theme: &crate::page::Theme) -> Option<crate::page::web::Explorer> {
+        let Analysis::Passes(passes) = &self.analysis else { return None };
+        (!self.view.options.has_marks()).then(|| passes.explore(theme))
+    }
+
+    pub fn has_columns(&self) -> bool {
+        matches!(self.analysis, Analysis::Stages(_))
+    }
+
+    /// How much text a listing shows.
+    pub fn bytes_listed(&self) -> usize {
+        let Analysis::Listing(listing) = &self.analysis else { return 0 };
+        listing
+            .parts
+            .iter()
+            .map(|part| part.bytes.len())
+            .filter(|_| !self.view.options.outline)
+            .sum()
     }
 }

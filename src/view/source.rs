@@ -34,6 +34,8 @@ struct Origin {
     /// The same for two instructions that go under one line of source, and 0 for none.
     key: u64,
     file: u64,
+    /// The same in every stage of a program.
+    place: Option<u64>,
     heading: String,
     tooltip: String,
     text: Result<(String, Language), &'static str>,
@@ -101,6 +103,10 @@ impl<'a> SourceLines<'a> {
         self.origin(module, number).is_some_and(|origin| origin.key != 0)
     }
 
+    pub fn place(&self, module: &Module, number: usize) -> Option<u64> {
+        self.origin(module, number)?.place
+    }
+
     fn origin(&self, module: &Module, number: usize) -> Option<Rc<Origin>> {
         let index = module.functions().partition_point(|function| function.lines.end < number);
         let (function, key) =
@@ -116,6 +122,7 @@ impl<'a> SourceLines<'a> {
             let nowhere = Rc::new(Origin {
                 key: 0,
                 file: 0,
+                place: None,
                 heading: "no line of source".into(),
                 tooltip: String::new(),
                 text: Err(""),
@@ -149,11 +156,17 @@ impl<'a> SourceLines<'a> {
         Origin {
             key,
             file: location.file.path.hashed(),
+            place: Some(place_key(location.file.path, location.line)),
             heading,
             tooltip: inlined.unwrap_or_else(|| location.file.path.into()),
             text,
         }
     }
+}
+
+/// Stands for a line of source. Each stage may know the file by another path.
+pub(super) fn place_key(path: &str, line: usize) -> u64 {
+    mix(path.rsplit(['/', '\\']).next().unwrap_or(path).hashed(), line as u64)
 }
 
 /// Some words of our own, and then a line of `code`, highlighted.

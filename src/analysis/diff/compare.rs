@@ -13,7 +13,7 @@ use crate::{
         text::Text,
         words::{push_new, some_of},
     },
-    model::{Body, Instruction, Module, Names, Reading, Resolver},
+    model::{Body, Instruction, Module, NameId, Names, Reading, Resolver},
     syntax::structure::{Detail, Kind},
 };
 
@@ -160,6 +160,15 @@ impl<'a> Comparison<'a> {
             Self { modules, rules, sections: compared, omissions: Vec::new(), partners };
         comparison.note_omissions(old.2 || new.2, !are_skipped.contains(&true));
         comparison
+    }
+
+    pub fn names(&self, side: Side) -> &Names {
+        &self.partners.names[side]
+    }
+
+    /// What an old name is on the new side.
+    pub fn partner(&self, old: NameId) -> Option<NameId> {
+        self.partners.of_old(old)
     }
 
     fn note_omissions(&mut self, has_hidden: bool, has_read_all: bool) {

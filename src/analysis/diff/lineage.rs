@@ -115,6 +115,33 @@ impl Comparison<'_> {
         clues
     }
 
+    /// The numbers of the new lines that changed, and whether each is a change itself. If not,
+    /// some instructions after it in its block are gone.
+    #[cfg(feature = "pages")]
+    pub fn changed_lines(&self) -> Table {
+        let (section, mut changed) = (&self.sections[0], Table::default());
+        let (bodies, mut last) = (&section.bodies, None);
+        let is_label = |line: usize| {
+            let own = &bodies.old.instructions
+                [bodies.old.instructions.partition_point(|own| (own.line as usize) < line)];
+            self.partners.names.old.mentions(own).iter().any(|mention| mention.is_label)
+        };
+        for entry in self.entries(section) {
+            match entry.lines {
+                Sides { new: Some(new), old } if entry.is_change || old.is_some() => {
+                    last = Some(bodies.new.lines[new].number as u64);
+                    changed.extend(last.zip(entry.is_change.then_some(1)));
+                }
+                Sides { new: None, old: Some(old) } if is_label(old) => last = None,
+                Sides { new: None, .. } => {
+                    last.into_iter().for_each(|line| _ = changed.entry(line).or_insert(0))
+                }
+                _ => {}
+            }
+        }
+        changed
+    }
+
     /// The shapes of the new instructions whose descent `is_wanted`.
     pub fn shapes(&self, is_wanted: fn(Descent) -> bool) -> Vec<u64> {
         let (section, descents) = (&self.sections[0], self.descents(&self.sections[0]));

@@ -103,6 +103,10 @@ impl Partners {
         pairs
     }
 
+    pub fn of_old(&self, name: NameId) -> Option<NameId> {
+        self.partners.old[name.0 as usize]
+    }
+
     /// What a name is called on both sides, or `None` if it has no partner.
     pub fn identity(&self, side: Side, name: NameId) -> Option<u64> {
         let partner = self.partners[side][name.0 as usize]?;

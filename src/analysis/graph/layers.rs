@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::{Link, pair_key};
+use super::{Link, Loops, pair_key};
 use crate::base::text::Table;
 
 /// How many times the layers are reordered, downwards and upwards in turn.
@@ -21,7 +21,7 @@ const FEW_ROWS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
-    /// A block is as high as it can be, and edges to one block share their lanes.
+    /// A block is as high as it can be, but below any loop that it exits, and edges to one block share their lanes.
     Control,
     /// A constant is just above its first use, and the uses of one value share their lanes.
     Dataflow,
@@ -60,6 +60,8 @@ impl Layers {
                 let first_use = targets[*node].iter().map(|target| row_of[*target]).min();
                 row_of[*node] = first_use.map_or(row_of[*node], |row| row - 1);
             }
+        } else if let Some(rows) = Loops::find(order, edges).rows(edges) {
+            row_of = rows;
         }
         let spans: Vec<_> =
             edges.iter().map(|edge| row_of[edge.from].abs_diff(row_of[edge.to])).collect();
@@ -196,17 +198,25 @@ impl Layers {
     /// How many edges cross, and then how far they go across.
     fn cost(&self, place: &[usize]) -> (usize, usize) {
         let (mut crossings, mut across) = (0, 0);
-        for row in &self.rows {
-            // The lower ends of the edges so far, sorted.
-            let mut ends: Vec<usize> = Vec::new();
+        for [row, next] in self.rows.array_windows() {
+            // A Fenwick tree of the lower ends of the edges so far, from the right.
+            let mut ends = vec![0; next.len() + 1];
             for item in row {
-                let own = self.below[*item].iter().map(|lower| place[*lower]);
-                crossings += own
-                    .clone()
-                    .map(|end| ends.len() - ends.partition_point(|other| *other <= end))
-                    .sum::<usize>();
-                across += own.clone().map(|end| end.abs_diff(place[*item])).sum::<usize>();
-                own.for_each(|end| ends.insert(ends.partition_point(|other| *other <= end), end));
+                for lower in &self.below[*item] {
+                    across += place[*lower].abs_diff(place[*item]);
+                    let mut at = next.len() - place[*lower] - 1;
+                    while at > 0 {
+                        crossings += ends[at];
+                        at &= at - 1;
+                    }
+                }
+                for lower in &self.below[*item] {
+                    let mut at = next.len() - place[*lower];
+                    while at < ends.len() {
+                        ends[at] += 1;
+                        at += at & at.wrapping_neg();
+                    }
+                }
             }
         }
         (crossings, across)

@@ -8,6 +8,9 @@ const BESIDE_LANE: f32 = 16.0;
 const BETWEEN_TRACKS: f32 = 6.0;
 const ROUNDS: usize = 40;
 
+/// A picture that scrolls opens at its left, so the entry starts no further across than this.
+const FURTHEST_ENTRY: f32 = 420.0;
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Rect {
     pub x: f32,
@@ -39,7 +42,13 @@ impl Layout {
     /// `sizes` has the width and the height of each node.
     pub fn new(layers: &Layers, sizes: &[(f32, f32)], top: f32) -> Self {
         let size = |item: usize| sizes.get(item).copied().unwrap_or_default();
-        let centres = centres(layers, sizes);
+        let mut centres = centres(layers, sizes);
+        if let (Style::Control, Some(top)) = (layers.style, layers.rows.first()) {
+            let left = |item: usize| centres[item] - size(item).0 / 2.0;
+            let margin = (0..centres.len()).map(left).fold(f32::INFINITY, f32::min);
+            let excess = (left(0) - margin - FURTHEST_ENTRY).clamp(0.0, left(top[0]) - margin);
+            top.iter().for_each(|item| centres[*item] -= excess);
+        }
         let left = |item: usize| centres[item] - size(item).0 / 2.0;
         let shift = MARGIN - (0..centres.len()).map(left).fold(f32::INFINITY, f32::min);
 

@@ -1,17 +1,20 @@
 //! A function's control-flow graph, and where to put its blocks in a picture.
 
+mod cold;
 mod layers;
 mod layout;
+mod loops;
 mod search;
 
 pub(crate) use self::{
     layers::{Layers, Style},
     layout::{Layout, Rect},
+    loops::Loops,
     search::search,
 };
 use crate::{
     base::{Error, text::Table},
-    model::{Block, Blocks, Body, Edge, FunctionId, Module, Part, Reading, Resolver},
+    model::{Block, Blocks, Body, Edge, FunctionId, Module, Names, Part, Reading, Resolver},
     syntax::{
         Language,
         structure::{Detail, Structure},
@@ -20,6 +23,7 @@ use crate::{
 
 pub(crate) struct Graph<'a> {
     pub body: Body<'a>,
+    pub names: Names,
     /// The entry is the first.
     pub blocks: Vec<Block>,
     /// One for each branch target, even if a block has the same one twice.
@@ -28,6 +32,9 @@ pub(crate) struct Graph<'a> {
     pub unknown_jumps: usize,
     /// The blocks, each before those that its forward edges lead to.
     pub order: Vec<usize>,
+    /// How many blocks were folded away, and each branch to one: its block, and the name of its target.
+    pub folded: usize,
+    pub cold_exits: Vec<(usize, String)>,
 }
 
 /// An edge between the blocks with these indices.
@@ -67,7 +74,17 @@ impl<'a> Graph<'a> {
             Blocks::new(module, &part, &body, resolver.names()).unwrap_or_default();
         let mut links: Vec<_> = edges.into_iter().map(Link::from).collect();
         let order = search(all.len(), &mut links);
-        Self { body, blocks: all, links, unknown_jumps, order }
+        let names = resolver.into_names();
+        Self {
+            body,
+            names,
+            blocks: all,
+            links,
+            unknown_jumps,
+            order,
+            folded: 0,
+            cold_exits: Vec::new(),
+        }
     }
 
     /// One link for each pair of blocks, as for the cases of a switch that share a target.

@@ -30,6 +30,8 @@ pub(crate) use self::log::has_banner;
 #[cfg(feature = "cells")]
 pub(crate) use self::log::is_banner;
 pub use self::selection::Step;
+#[cfg(feature = "pages")]
+pub(crate) use self::tracks::Version;
 #[cfg(feature = "reports")]
 pub(crate) use self::tracks::{Author, Blame, Track};
 pub(crate) use self::{

@@ -10,6 +10,7 @@ use crate::{
         text::{Table, Text},
     },
     model::{FunctionId, Interval, Module, Part, Reading, pick_names},
+    syntax::Language,
 };
 
 pub(crate) struct Track<'a> {
@@ -50,16 +51,35 @@ pub(crate) struct Blame<'a> {
     pub changed: Option<Author<'a>>,
 }
 
+type Visit<'v, 'a> = dyn FnMut(&Version<'a>, &Comparison<'a>, &[Blame<'a>]) + 'v;
+
 impl History {
     /// The tracks of the functions that `queries` pick, or of all.
     pub fn tracks(&self, queries: &[String]) -> Result<Vec<Track<'_>>, Error> {
+        self.tracks_in(&self.language, queries)
+    }
+
+    /// A backend goes on in a language of its own.
+    #[cfg(feature = "pages")]
+    pub fn languages(&self) -> Vec<&Language> {
+        let mut all: Vec<_> = self.snapshots.iter().map(|own| &own.module.language).collect();
+        all.sort_by_key(|language| language.name());
+        all.dedup_by_key(|language| language.name());
+        all
+    }
+
+    pub fn tracks_in(
+        &self,
+        language: &Language,
+        queries: &[String],
+    ) -> Result<Vec<Track<'_>>, Error> {
         let (mut tracks, mut indices) = (Vec::<Track>::new(), Table::default());
         // Stages have no log to be placed in, but each has an index of its own.
         let moment = |module: &Module, index| {
             if self.log.is_empty() { index } else { module.whole.bytes.start }
         };
         for snapshot in
-            self.snapshots.iter().filter(|own| own.module.language.name() == self.language.name())
+            self.snapshots.iter().filter(|own| own.module.language.name() == language.name())
         {
             let (module, mut seen) = (&snapshot.module, Table::default());
             tracks
@@ -98,7 +118,9 @@ impl History {
             }
         }
         for run in &self.runs {
-            for change in run.changes.iter().filter(|change| !change.is_first) {
+            for change in run.changes.iter().filter(|change| {
+                !change.is_first && change.modules.new.language.name() == language.name()
+            }) {
                 for track in change.own_functions().filter_map(|name| indices.get(&name.hashed())) {
                     let (versions, shown) = (
                         &mut tracks[*track as usize].versions,
@@ -200,6 +222,12 @@ impl<'a> Version<'a> {
         Comparison::new(modules, &[section], rules)
     }
 
+    /// The index of the last run that had a hand in it, or 0.
+    #[cfg(feature = "pages")]
+    pub fn since(&self) -> usize {
+        self.changes.last().map_or(0, |(run, _)| run.index)
+    }
+
     /// Who made this version from the one before.
     pub fn author(&self) -> Author<'a> {
         self.author_among(self.changes.iter().map(|(run, _)| *run))
@@ -247,6 +275,11 @@ impl<'a> Version<'a> {
 impl<'a> Track<'a> {
     /// For each line of the last version that the `reading` leaves, the passes behind it.
     pub fn blame(&self, reading: Reading) -> Vec<Blame<'a>> {
+        self.blame_each(reading, &mut |_, _, _| {})
+    }
+
+    /// The same, showing `visit` each later version, its comparison with the last, and its blame.
+    pub fn blame_each(&self, reading: Reading, visit: &mut Visit<'_, 'a>) -> Vec<Blame<'a>> {
         let mut blames = vec![
             Blame { made: Author::Input, changed: None };
             self.versions[0].text().line_count()
@@ -262,6 +295,7 @@ impl<'a> Track<'a> {
                 Descent::New => Blame { made: makers[line], changed: None },
             };
             blames = comparison.descents(section).into_iter().enumerate().map(blame).collect();
+            visit(new, &comparison, &blames);
         }
         blames
     }

@@ -118,6 +118,11 @@ impl ViewOptions {
         self.options.width = self.options.width.or(columns.filter(|_| self.options.side_by_side));
     }
 
+    /// Gives a view that these were applied to a `title`, unless it has one or is to be summed up.
+    pub fn title_unless_summed(&self, view: View, title: &str) -> View {
+        if self.stat || self.options.title.is_some() { view } else { view.title(title) }
+    }
+
     /// Takes `--width`, for a command that has its own use for it.
     pub fn take_width(&mut self) -> Option<u16> {
         self.options.width.take()
@@ -166,11 +171,11 @@ impl ViewOptions {
         folders: Folders,
         read: &mut dyn FnMut(&Path) -> View,
     ) -> View {
-        let view = self
-            .theme
-            .iter()
-            .fold(view, View::theme)
-            .with(|options| *options = self.options.clone());
+        let view = self.theme.iter().fold(view, View::theme).with(|options| {
+            let is_patch = options.extras.is_patch;
+            *options = self.options.clone();
+            options.extras.is_patch = is_patch;
+        });
         let view = self.after.into_iter().fold(view.reading_from(folders), View::after);
         let view = self.against.iter().fold(view, |view, path| view.against(read(path)));
         let view = self.remarks.iter().fold(view, |view, path| view.remarks(read(path)));

@@ -98,6 +98,11 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
         Ok(())
     };
     let mut settings = RewriteStrSettings::new()
+        // The page has our script once, and never runs a copy that a notebook offers.
+        .append_element_content_handler(element!("script.irview", |script| {
+            script.remove();
+            Ok(())
+        }))
         .append_element_content_handler(element!("a img[src]", |image| embed(image, true)))
         .append_element_content_handler(element!("img[src]", |image| embed(image, false)));
     if !context.options.trusted {
@@ -105,7 +110,7 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
         settings = settings.append_element_content_handler(element!(unshown, |element| {
             let (name, url) = (element.tag_name(), element.get_attribute("src").or(element.get_attribute("data")));
             let is_media = ["video", "audio"].contains(&&*name) && url.as_ref().is_none_or(|url| url.starts_with("data:"));
-            if !(is_media || name == "style" && keeps_styles) {
+            if !(is_media || element.removed() || name == "style" && keeps_styles) {
                 let link = html! { @if let Some(url) = url.filter(|url| url.starts_with("http")) { ": " a href=(url) { (url) } } };
                 replace(element, html! { "A <" (name) "> is left out of this text/html" (link) });
             }

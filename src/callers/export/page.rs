@@ -2,11 +2,14 @@
 
 use std::thread;
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
 
 use super::{
     Context, Notebook, Options, cell::Cells, headings::Heading, mathml::Converter, notebook::list,
 };
+use crate::{base::text::Text, page::web};
 
 /// A second line of defence, behind the sanitiser.
 const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'; \
@@ -38,23 +41,30 @@ impl Notebook {
         let name = self.name();
         let first_heading = cells.headings.all.first().map(|heading| &*heading.text);
         let title = self.json["metadata"]["title"].as_str().or(first_heading).unwrap_or(&name);
+        let script = web::script_for(&body.0);
         let page = html! {
             (DOCTYPE)
             html {
                 head {
                     meta charset="utf-8";
-                    @if !options.trusted { meta http-equiv="Content-Security-Policy" content=(POLICY); }
+                    @if !options.trusted { meta http-equiv="Content-Security-Policy" content={ (POLICY) (permission(script).unwrap_or_default()) }; }
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (title) }
                     // Without this, a browser asks the server for an icon.
                     link rel="icon" href="data:,";
                     style { (PreEscaped(include_str!("page.css"))) (PreEscaped(CONTENT_STYLE)) }
                 }
-                body { (contents(&cells.headings.all)) main { (body) } }
+                body { (contents(&cells.headings.all)) main { (body) } (PreEscaped(script)) }
             }
         };
         page.into_string() + "\n"
     }
+}
+
+/// What a policy must say to let one `script` element run, and no other.
+fn permission(script: &str) -> Option<String> {
+    let code = script.cut(">")?.1.strip_suffix("</script>")?;
+    Some(format!("; script-src 'sha256-{}'", STANDARD.encode(Sha256::digest(code))))
 }
 
 fn contents(headings: &[Heading]) -> Markup {

@@ -16,6 +16,7 @@ use crate::{
     Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View,
     base::parallel,
     syntax::{Detector, highlight::pieces},
+    view::is_patch,
 };
 
 /// A view of a file, in the language that its name or else its content suggests.
@@ -102,6 +103,9 @@ impl<'a> Source<'a> {
     pub fn into_view(mut self) -> View {
         let (candidates, theme) = (mem::take(&mut self.candidates), self.theme.take());
         let view = self.into_text().and_then(|text| {
+            if candidates.is_empty() {
+                return Ok(View::new(None, text));
+            }
             let language = choose(&candidates, || Ok(Language::detect(&text)))?;
             Ok(View::new(Some(language), text))
         });
@@ -129,6 +133,10 @@ impl<'a> Source<'a> {
         let renderer = format.renderer(self.theme.as_ref())?;
         // A file that cannot be read fails here, before anything is written.
         let mut head = self.decoder.next().transpose()?.unwrap_or_default();
+        if self.candidates.is_empty() && renderer.shows_scopes() && is_patch(&head) {
+            self.decoder.try_for_each(|piece| piece.map(|piece| head += &piece))?;
+            return View::new(None, head).write_with(format, renderer, out);
+        }
         let language = choose(&self.candidates, || match format {
             Format::Text | Format::Monochrome => Ok(Language::TEXT),
             _ => detect(&mut head, &mut self.decoder),

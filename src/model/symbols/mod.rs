@@ -7,7 +7,10 @@ mod others;
 use std::{borrow::Cow, fmt};
 
 pub(crate) use self::lines::Symbols;
-use crate::base::{Bounded, text::Text};
+use crate::base::{
+    Bounded,
+    text::{Table, Text},
+};
 
 /// A short C++ symbol can stand for an exponentially long name. A longer one stays mangled.
 const LONGEST_NAME: usize = 8 << 10;
@@ -55,6 +58,36 @@ pub(crate) fn caption_name(symbol: &str) -> String {
     let (head, tail) =
         (name.floor_char_boundary(LONGEST / 2), name.ceil_char_boundary(name.len() - LONGEST / 2));
     format!("{}…{}", &name[..head], &name[tail..])
+}
+
+/// The same for several symbols. Where captions would be alike, each gets what sets it apart.
+pub(crate) fn distinct_captions(symbols: &[&str]) -> Vec<String> {
+    const SHOWN: usize = 40;
+    let mut captions: Vec<_> = symbols.iter().map(|symbol| caption_name(symbol)).collect();
+    let mut order: Vec<(u64, u64)> = captions.iter().map(|own| own.hashed()).zip(0..).collect();
+    order.sort_unstable();
+    for alike in order.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+        let symbol = |at: usize| symbols[alike[at].1 as usize];
+        let mut seen = Table::default();
+        for at in 0..alike.len() {
+            let (own, other) = (symbol(at), symbol(if at == 0 { 1 } else { at - 1 }));
+            // Rust's instances differ only in their hashes.
+            let names = [own, other].map(readable);
+            let [own, other] =
+                if names[0] == names[1] { [own, other] } else { [&*names[0], &*names[1]] };
+            let same = own.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+            let before = &own[..own.floor_char_boundary(same)];
+            let start = before
+                .trim_end_matches(char::is_alphanumeric)
+                .len()
+                .max(same.saturating_sub(SHOWN / 4));
+            let part = &own[own.floor_char_boundary(start)..own.floor_char_boundary(start + SHOWN)];
+            let is_new = own != other && seen.insert(part.hashed(), 0).is_none();
+            captions[alike[at].1 as usize] +=
+                &if is_new { format!(" […{part}]") } else { format!(" [{}]", at + 1) };
+        }
+    }
+    captions
 }
 
 /// A path as people type it: `vector::size` for `vector<int>::size`, and `T::f` for `<T as U>::f`.

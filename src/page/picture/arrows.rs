@@ -72,7 +72,9 @@ impl<'a> Arrows<'a> {
             };
             let [color, grey] = [color, GREY].map(|color: RgbColor| hex(color.into()));
             let class = if edge.is_back { "back edge" } else { "edge" };
-            _ = write!(svg, "\n<g class=\"{class}\" stroke-width=\"1.2\">");
+            // The script finds an edge's ends by these classes.
+            let Link { from, to, .. } = edge;
+            _ = write!(svg, "\n<g class=\"{class} E{from} E{to}\" stroke-width=\"1.2\">");
             _ = write!(svg, r#"<path d="{line}" fill="none" stroke="{color}"{style}/>"#);
             if !joint_line.is_empty() {
                 _ = write!(svg, r#"<path d="{joint_line}" fill="none" stroke="{grey}"/>"#);

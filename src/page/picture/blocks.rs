@@ -8,14 +8,14 @@ use super::{
     svg::{CHARACTER, LABEL_CHARACTER, LINE, MOST_NODES, PADDING, Svg, title_height},
 };
 use crate::{
-    analysis::graph::{Layers, Layout, Link, Rect, Style},
+    analysis::graph::{Layers, Layout, Link, Loops, Rect, Style},
     base::Error,
     model::Look,
     page::{
         Row, Table,
         columns::width,
-        look::GREY,
-        render::{Renderer, html::hex},
+        look::{GREEN_INK, GREY, ORANGE},
+        render::html::hex,
         sheet::Pen,
     },
 };
@@ -38,13 +38,13 @@ struct Block<'a> {
 }
 
 impl Picture<'_> {
-    pub(super) fn svg(&self, renderer: Renderer, title: Option<&str>) -> Result<Svg, Error> {
+    pub(super) fn svg(&self, pen: &mut Pen, title: Option<&str>) -> Result<Svg, Error> {
         if self.blocks.len() > MOST_NODES {
             return Err(Error::GraphTooLarge(self.blocks.len()));
         }
         let edges = self.graph.merged_links();
         let layers = Layers::new(&self.graph.order, &edges, Style::Control);
-        let mut pen = Pen::new(renderer);
+        let loops = Loops::find(&self.graph.order, &edges);
         let mut lines = self.rows_of_blocks(true);
         pen.highlight(
             self.table.language,
@@ -54,7 +54,9 @@ impl Picture<'_> {
         let blocks: Vec<_> = lines
             .iter()
             .enumerate()
-            .map(|(node, lines)| Block::new(node, lines, self.table, &edges, &layers))
+            .map(|(node, lines)| {
+                Block::new(node, lines, self.table, &edges, &layers, loops.is_header(node))
+            })
             .collect();
         let sizes: Vec<_> =
             blocks.iter().map(|block| (block.width + block.loop_room, block.height)).collect();
@@ -67,10 +69,17 @@ impl Picture<'_> {
             .collect();
 
         let mut svg = Svg::open(&pen.renderer, &layout, title);
-        blocks
-            .iter()
-            .zip(&boxes)
-            .for_each(|(block, rect)| block.draw(&mut svg.markup, *rect, &pen));
+        for (node, (block, rect)) in blocks.iter().zip(&boxes).enumerate() {
+            let is_changed = self.changed.get(node) == Some(&true);
+            _ = write!(
+                svg.markup,
+                "\n<g class=\"block{} N{node}\">",
+                if is_changed { " changed" } else { "" }
+            );
+            outline(&mut svg.markup, *rect, loops.depths[node], loops.is_header(node), is_changed);
+            block.draw(&mut svg.markup, *rect, pen);
+            svg.markup += "</g>";
+        }
         Arrows::new(&edges, &layers, &layout, &boxes).draw(&mut svg.markup);
         Ok(svg.close())
     }
@@ -84,14 +93,17 @@ impl<'a> Block<'a> {
         table: Table<'a>,
         edges: &[Link],
         layers: &Layers,
+        is_header: bool,
     ) -> Self {
         let wrap = |(index, line): (usize, &Row)| {
             line.line.wrap(COLUMNS).into_iter().map(move |part| (index, part))
         };
         let rows: Vec<_> = lines.iter().enumerate().flat_map(wrap).collect();
-        let columns = rows
-            .iter()
-            .map(|(index, part)| width(&lines[*index].line.text[part.clone()]) + hanging(part));
+        let columns = rows.iter().map(|(index, part)| {
+            // A loop's header says so beside its label.
+            let badge = if *index == 0 && is_header { 8 } else { 0 };
+            width(&lines[*index].line.text[part.clone()]) + hanging(part) + badge
+        });
         let text = (columns.max().unwrap_or(0) + table.gutter(&Row::default()).len()) as f32
             * CHARACTER
             + 2.0 * PADDING;
@@ -119,15 +131,10 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn draw(&self, svg: &mut String, Rect { x, y, width, height }: Rect, pen: &Pen) {
+    fn draw(&self, svg: &mut String, Rect { x, y, width, .. }: Rect, pen: &Pen) {
         let grey = hex(GREY.into());
         let rule =
             y + self.rows.iter().filter(|(index, _)| *index == 0).count() as f32 * LINE + 4.0;
-        *svg += "\n<g class=\"block\">";
-        _ = write!(
-            svg,
-            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5" fill="{grey}" fill-opacity=".05" stroke="{grey}"/>"#
-        );
         _ = write!(svg, r#"<path d="M{x} {rule}h{width}" stroke="{grey}" stroke-opacity=".35"/>"#);
         for (row, (index, part)) in (1..).zip(&self.rows) {
             // The label is above the rule.
@@ -150,7 +157,37 @@ impl<'a> Block<'a> {
             pen.line(svg, &self.lines[*index].line, part.clone());
             *svg += "</text>";
         }
-        *svg += "</g>";
+    }
+}
+
+/// A block's box. It has a bar at its left, and a deeper tint, for each loop that it is in.
+fn outline(svg: &mut String, rect: Rect, depth: usize, is_header: bool, is_changed: bool) {
+    const MOST_BARS: usize = 4;
+    let (Rect { x, y, width, height }, bars) = (rect, depth.min(MOST_BARS));
+    let [grey, orange, green] = [GREY, ORANGE, GREEN_INK].map(|color| hex(color.into()));
+    let (fill, opacity) = if depth > 0 { (&orange, 2 + 3 * bars) } else { (&grey, 5) };
+    let (stroke, thickness) =
+        if is_changed { (&green, r#" stroke-width="3""#) } else { (&grey, "") };
+    _ = write!(
+        svg,
+        r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5" fill="{fill}" fill-opacity=".{opacity:02}" stroke="{stroke}"{thickness}/>"#
+    );
+    if depth > 0 {
+        let bar = |index| format!("M{} {}v{}", x - 3.0 * index as f32, y + 4.0, height - 8.0);
+        let path: String = (1..=bars).map(bar).collect();
+        _ = write!(
+            svg,
+            r#"<path class="depth-{depth}" d="{path}" stroke="{orange}" stroke-width="1.6"/>"#
+        );
+    }
+    if is_header {
+        _ = write!(
+            svg,
+            r#"<text x="{}" y="{}" font-size="10" text-anchor="end" fill="{orange}">loop{}</text>"#,
+            x + width - 6.0,
+            y + LINE - 3.0,
+            if depth > 1 { format!(" ({depth})") } else { String::new() }
+        );
     }
 }
 

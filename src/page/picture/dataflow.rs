@@ -5,7 +5,7 @@ use crate::{
     analysis::dataflow::{Dataflow, Node, Role},
     base::Error,
     model::{Line, Look},
-    page::{Row, Table, render::Renderer},
+    page::{Row, Table, sheet::Pen},
     syntax::{Language, Scope, scope::Span},
 };
 
@@ -127,8 +127,8 @@ impl<'a> Drawing<'a> for DataflowPicture<'a> {
         &self.description
     }
 
-    fn to_svg(&self, renderer: Renderer, title: Option<&str>) -> Result<Svg, Error> {
-        panels::draw(self, renderer, title)
+    fn to_svg(&self, pen: &mut Pen, title: Option<&str>) -> Result<Svg, Error> {
+        panels::draw(self, pen, title)
     }
 
     /// A dashed edge goes from the last node of a region to the operation that has it.

@@ -9,7 +9,7 @@ mod svg;
 
 pub(crate) use self::dataflow::DataflowPicture;
 use self::svg::Svg;
-use super::{Row, Table, render::Renderer};
+use super::{Row, Table, sheet::Pen};
 use crate::{
     analysis::graph::Graph,
     base::Error,
@@ -18,7 +18,7 @@ use crate::{
 
 pub(crate) trait Drawing<'a> {
     fn description(&self) -> &str;
-    fn to_svg(&self, renderer: Renderer, title: Option<&str>) -> Result<Svg, Error>;
+    fn to_svg(&self, pen: &mut Pen, title: Option<&str>) -> Result<Svg, Error>;
     fn to_dot(&self, title: Option<&str>) -> String;
     /// For where there can be no picture.
     fn into_list(self: Box<Self>) -> (Table<'a>, Vec<Row<'a>>);
@@ -31,6 +31,8 @@ pub(crate) struct Picture<'a> {
     pub description: String,
     /// The rows of each block, with its label first.
     pub blocks: Vec<Vec<Row<'a>>>,
+    /// For each block, whether a pass changed it. It may be empty.
+    pub changed: Vec<bool>,
     /// How they are numbered and signed.
     pub table: Table<'a>,
 }
@@ -40,8 +42,8 @@ impl<'a> Drawing<'a> for Picture<'a> {
         &self.description
     }
 
-    fn to_svg(&self, renderer: Renderer, title: Option<&str>) -> Result<Svg, Error> {
-        self.svg(renderer, title)
+    fn to_svg(&self, pen: &mut Pen, title: Option<&str>) -> Result<Svg, Error> {
+        self.svg(pen, title)
     }
 
     fn to_dot(&self, title: Option<&str>) -> String {

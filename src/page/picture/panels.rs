@@ -19,7 +19,7 @@ use crate::{
     page::{
         columns::width,
         look::{BLUE, GREY, PURPLE, YELLOW},
-        render::{Renderer, html::hex},
+        render::html::hex,
         sheet::Pen,
     },
 };
@@ -54,7 +54,7 @@ struct Shape {
 
 pub(super) fn draw(
     picture: &DataflowPicture,
-    renderer: Renderer,
+    pen: &mut Pen,
     title: Option<&str>,
 ) -> Result<Svg, Error> {
     let flow = picture.flow;
@@ -62,8 +62,8 @@ pub(super) fn draw(
         return Err(Error::GraphTooLarge(flow.nodes.len()));
     }
     let panel = Panel::new(flow, &mut contents(picture), flow.nodes.len(), title_height(title));
-    let mut svg = Svg::open(&renderer, &panel.layout, title);
-    panel.draw(&mut svg.markup, flow, &Pen::new(renderer));
+    let mut svg = Svg::open(&pen.renderer, &panel.layout, title);
+    panel.draw(&mut svg.markup, flow, pen);
     Ok(svg.close())
 }
 
@@ -158,14 +158,22 @@ impl Panel {
         };
         let boxes: Vec<_> = self.shapes.iter().zip(&self.layout.rects).map(place).collect();
         for (index, (shape, rect)) in self.shapes.iter().zip(&boxes).enumerate() {
-            shape.draw(svg, *rect, flow, self.layers.above[index].is_empty(), pen);
+            shape.draw(svg, *rect, flow, index, self.layers.above[index].is_empty(), pen);
         }
         Arrows::new(&self.links, &self.layers, &self.layout, &boxes).draw(svg);
     }
 }
 
 impl Shape {
-    fn draw(&self, svg: &mut String, rect: Rect, flow: &Dataflow, is_source: bool, pen: &Pen) {
+    fn draw(
+        &self,
+        svg: &mut String,
+        rect: Rect,
+        flow: &Dataflow,
+        place: usize,
+        is_source: bool,
+        pen: &Pen,
+    ) {
         let (node, Rect { x, y, width, height }) = (&flow.nodes[self.node], rect);
         let (fill, opacity, radius) = match node.role {
             _ if self.is_stand_in => (GREY, 0.0, 11),
@@ -185,7 +193,7 @@ impl Shape {
             (if self.inside.is_some() { "cluster" } else { "node" }, hex(fill.into()));
         _ = write!(
             svg,
-            "\n<g class=\"{class}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"{radius}\" fill=\"{fill}\" fill-opacity=\"{opacity}\" stroke=\"{fill}\"{stroke}/>"
+            "\n<g class=\"{class} N{place}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"{radius}\" fill=\"{fill}\" fill-opacity=\"{opacity}\" stroke=\"{fill}\"{stroke}/>"
         );
         let mut text = |line: &Line, x: f32, y: f32, style: &str| {
             if !line.text.is_empty() {

@@ -16,7 +16,7 @@ const HTML_PER_BYTE: usize = 5;
 const HTML_PER_FOLD: usize = 500;
 const HTML_PER_NAME: usize = 100;
 
-impl<'a> Sheet<'a> {
+impl<'a> Sheet<'_> {
     pub(super) fn index(&mut self, index: Index<'a>) -> Result<(), Error> {
         let room = self.room().unwrap_or(PAINT_BUDGET).min(PAINT_BUDGET);
         let mut spare = room.saturating_sub(index.entries.len() * HTML_PER_NAME).max(room / 3);

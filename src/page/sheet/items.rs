@@ -20,7 +20,7 @@ const HTML_PER_LINE: usize = 700;
 /// A notebook output keeps this much of its room for changes, and spends none of it on unchanged runs.
 const ROOM_FOR_CHANGES: usize = 1_500_000;
 
-impl<'a> Sheet<'a> {
+impl<'a> Sheet<'_> {
     pub fn items(&mut self, items: Vec<Item<'a>>) -> Result<(), Error> {
         let mut to_come = items.iter().filter(|item| matches!(item, Item::Entry(..))).count();
         let (mut left_out, mut notices) = (0, Vec::new());
@@ -41,14 +41,16 @@ impl<'a> Sheet<'a> {
                 Item::Notice(notice) => notices.push(notice),
                 Item::Space => self.blank_line(),
                 Item::Table(table, mut rows) => self.table(table, &mut rows),
-                Item::Fold(fold) => self.fold(fold)?,
+                Item::Fold(fold) => self.listed_fold(fold)?,
                 Item::Hunk(mut fold) => {
-                    fold.caption.insert(
-                        0,
-                        (if self.is_html() { "" } else { "@@ " }.into(), Some(Look::Faint)),
-                    );
-                    self.fold(fold)?;
+                    fold.caption
+                        .splice(..0, (!self.is_html()).then(|| ("@@ ".into(), Some(Look::Faint))));
+                    self.listed_fold(fold)?;
                 }
+                Item::Functions(functions) => {
+                    self.book.iter_mut().for_each(|book| book.functions = functions().into())
+                }
+                Item::Columns(columns) => self.columns(columns)?,
                 Item::Entry(fold, lines) => {
                     to_come -= 1;
                     left_out += usize::from(!self.entry(fold, lines, to_come)?);
@@ -65,6 +67,7 @@ impl<'a> Sheet<'a> {
             }
         }
         if left_out > 0 {
+            self.progress.is_abridged = true;
             let diffs = counted(left_out, "diff");
             self.remark(&format!("{diffs} left out, since a notebook output holds 2 MB. Narrow the view with --function or --pass."), Look::Note);
         }
@@ -75,8 +78,43 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
-    pub(super) fn fold(&mut self, mut fold: Fold<'a>) -> Result<(), Error> {
-        self.details(&fold.caption, fold.is_open, "2px 0 6px 14px", &mut fold.body)
+    /// A fold that a web page has in its contents.
+    fn listed_fold(&mut self, fold: Fold<'a>) -> Result<(), Error> {
+        let id =
+            self.book.as_mut().zip(fold.caption.first()).map(|(book, (name, _))| book.enter(name));
+        self.fold(fold, id)
+    }
+
+    fn fold(&mut self, mut fold: Fold<'a>, id: Option<String>) -> Result<(), Error> {
+        self.details(&fold.caption, id, fold.is_open, "2px 0 6px 14px", &mut fold.body)
+    }
+
+    /// In HTML each scrolls by itself. Elsewhere they follow each other.
+    fn columns(&mut self, columns: Vec<(String, Vec<Item<'a>>)>) -> Result<(), Error> {
+        let (width, is_html) = (99.0 / columns.len() as f32 - 0.5, self.is_html());
+        let budget = self.budget;
+        for (to_come, (name, items)) in (1..columns.len() + 1).rev().zip(columns) {
+            self.book.iter_mut().for_each(|book| book.views += 1);
+            self.pending.extend(is_html.then(|| format!(
+                r#"<div class="irview-stage" style="display:inline-block;vertical-align:top;width:{width:.1}%;margin-right:.5%">"#
+            )));
+            self.blank_line();
+            self.remark(&name, Look::Strong);
+            self.pending +=
+                if is_html { r#"<div style="max-height:560px;overflow:auto">"# } else { "" };
+            // Each gets its share of a notebook output.
+            self.budget = budget.zip(self.room()).map(|(all, room)| all - room + room / to_come);
+            self.items(items)?;
+            self.budget = budget;
+            if let Some(cut) = self.progress.cut.take_if(|_| to_come > 1) {
+                self.remark(
+                    &format!("A notebook has no room for line {} and on.", cut.line),
+                    Look::Note,
+                );
+            }
+            self.pending += if is_html { "</div></div>" } else { "" };
+        }
+        Ok(())
     }
 
     /// Returns false if only its heading fits.
@@ -85,7 +123,7 @@ impl<'a> Sheet<'a> {
         let fits = !self.is_html() || self.room().is_none_or(|room| room > needed + 20_000);
         if lines > 0 && fits {
             self.blank_line();
-            self.fold(fold)?;
+            self.fold(fold, None)?;
         } else {
             // This stays in line with the headings of folds.
             self.caption(&fold.caption, r#"<div style="margin:0 0 0 14px">"#, "</div>");
@@ -100,7 +138,13 @@ impl<'a> Sheet<'a> {
         }) {
             // With no margin, its lines stay in line with the rest.
             Some(mut body) => {
-                return self.details(&vec![(count, Some(Look::Faint))], false, "0", &mut body);
+                return self.details(
+                    &vec![(count, Some(Look::Faint))],
+                    None,
+                    false,
+                    "0",
+                    &mut body,
+                );
             }
             None => self.remark(&format!(" ⋯ {count}"), Look::Faint),
         }
@@ -119,17 +163,20 @@ impl<'a> Sheet<'a> {
             .filter(|_| self.is_html())
             .map(|painter| painter.theme.clone());
         let svg = theme
-            .map(|theme| picture.to_svg(Renderer::markup(theme, Medium::Svg), None))
+            .map(|theme| {
+                picture.to_svg(&mut self.pen.beside(Renderer::markup(theme, Medium::Svg)), None)
+            })
             .transpose()?;
         self.remark(picture.description(), Look::Faint);
         if let Some(svg) = svg {
             if self.room().is_none_or(|room| room >= svg.markup.len() * 4 / 3) {
                 self.pending += &format!(
-                    r#"<div style="overflow-x:auto"><img alt="{}" style="max-width:100%;min-width:{}px;margin:0;background:none" src="data:image/svg+xml;base64,{}"></div>"#,
+                    r#"<div class="irview-graph" style="overflow-x:auto"><img alt="{}" style="max-width:100%;min-width:{}px;margin:0;background:none" src="data:image/svg+xml;base64,{}"></div>"#,
                     escape_attribute(picture.description()),
                     (svg.width as f32 * SMALLEST_SCALE) as usize,
                     STANDARD.encode(&svg.markup),
                 );
+                self.progress.is_live = true;
                 return Ok(());
             }
             self.remark(

@@ -2,6 +2,8 @@
 //!
 //! It writes as it goes, and stops when its budget is spent, so no view needs to know its own size.
 
+mod book;
+mod classes;
 mod index;
 mod items;
 mod pen;
@@ -9,19 +11,22 @@ mod table;
 
 use std::io::{self, Write};
 
-pub(super) use self::pen::Pen;
+use self::classes::attach;
+pub(crate) use self::{book::Book, pen::Pen};
 use super::{
     Caption, Item,
-    render::{Medium, Renderer, html},
+    render::{Medium, escape_attribute, html},
 };
 use crate::{
-    base::Error,
-    model::{Look, symbols::Symbols},
+    base::{Error, Side, Sides},
+    model::{Look, Module, symbols::Symbols},
     syntax::Language,
 };
 
 pub(crate) struct Sheet<'a> {
-    pen: Pen<'a>,
+    pen: &'a mut Pen,
+    /// Only a whole web page has one.
+    book: Option<&'a mut Book>,
     /// For tooltips.
     symbols: Symbols,
     out: &'a mut dyn Write,
@@ -31,7 +36,7 @@ pub(crate) struct Sheet<'a> {
     budget: Option<usize>,
     /// What closes the whole output.
     ending: &'static str,
-    /// How many bytes are still to be dropped from the start: see [`Renderer::separator`].
+    /// How many bytes are still to be dropped from the start: see `Renderer::separator`.
     skipped: usize,
     is_framed: bool,
     /// Whether the captions are only an index to a listing, and so no part of a copy.
@@ -48,6 +53,10 @@ pub(crate) struct Progress {
     pub text_bytes: usize,
     /// Where the budget ran out.
     pub cut: Option<Cut>,
+    /// Whether the script has anything to do.
+    pub is_live: bool,
+    /// Whether some entries of a list have only their headings, for want of room.
+    pub is_abridged: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,14 +71,16 @@ const FLUSH_BYTES: usize = 64 << 10;
 
 impl<'a> Sheet<'a> {
     pub fn new(
-        renderer: Renderer,
+        pen: &'a mut Pen,
+        book: Option<&'a mut Book>,
         language: &Language,
         budget: Option<usize>,
         out: &'a mut dyn Write,
     ) -> Self {
         let mut sheet = Self {
-            skipped: renderer.separator().len(),
-            pen: Pen::new(renderer),
+            skipped: pen.renderer.separator().len(),
+            pen,
+            book,
             symbols: Symbols::default(),
             out,
             pending: String::new(),
@@ -90,7 +101,34 @@ impl<'a> Sheet<'a> {
         sheet
     }
 
+    /// Adds the definitions that are not shown, for the script's tooltips. They may take a
+    /// twentieth of a notebook output.
+    pub fn define(&mut self, modules: Sides<Option<&Module>>) {
+        const LONGEST: usize = 400;
+        let end = self.budget.map_or(usize::MAX, |_| {
+            self.pending.len() + (self.written + self.pending.len()) / 20 + 300
+        });
+        // An old name with no partner has the complement of its key.
+        let definition = |key: u64| {
+            let of = |side: Side, key| modules[side]?.definition(key);
+            of(Side::New, key).or_else(|| of(Side::Old, key)).or_else(|| of(Side::Old, !key))
+        };
+        let mut classes = self.pen.classes.borrow_mut();
+        for key in classes.take_undefined() {
+            if let Some(text) = Some(key).filter(|_| self.pending.len() < end).and_then(definition)
+            {
+                let (start, shown) =
+                    (self.pending.len(), &text[..text.floor_char_boundary(LONGEST)]);
+                let (class, more) = (classes.class('T', key), if shown == text { "" } else { "…" });
+                let attributes =
+                    format!(r#" class="{class}" title="{}{more}""#, escape_attribute(shown));
+                attach(&mut self.pending, start, false, "span", &attributes);
+            }
+        }
+    }
+
     pub fn finish(mut self) -> Result<Progress, Error> {
+        self.progress.is_live |= !self.pen.classes.borrow().is_empty();
         self.flush();
         self.failure
             .map_or_else(|| self.out.write_all(self.ending.as_bytes()), Err)
@@ -121,7 +159,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Gathers several things on one background.
-    fn frame(&mut self, items: Vec<Item<'a>>) -> Result<(), Error> {
+    fn frame(&mut self, items: Vec<Item>) -> Result<(), Error> {
         let theme = self.pen.renderer.painter().filter(|_| self.is_html() && !self.is_framed);
         let Some(canvas) = theme.map(|painter| html::canvas(&painter.theme)) else {
             return self.items(items);
@@ -145,15 +183,17 @@ impl<'a> Sheet<'a> {
     }
 
     /// A heading that opens to some items. Outside HTML it is always open.
-    fn details(
+    fn details<'i>(
         &mut self,
         caption: &Caption,
+        id: Option<String>,
         is_open: bool,
         margin: &str,
-        body: &mut dyn FnMut() -> Vec<Item<'a>>,
+        body: &mut dyn FnMut() -> Vec<Item<'i>>,
     ) -> Result<(), Error> {
         let start = format!(
-            r#"<details{}><summary style="cursor:pointer">"#,
+            r#"<details{}{}><summary style="cursor:pointer">"#,
+            id.map_or(String::new(), |id| format!(r#" id="{id}""#)),
             if is_open { " open" } else { "" }
         );
         if self.caption(caption, &start, &format!(r#"</summary><div style="margin:{margin}">"#)) {

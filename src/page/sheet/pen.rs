@@ -1,28 +1,54 @@
 //! Paints lines: highlighting, with accents laid over it.
 
-use std::{cell::OnceCell, ops::Range, ptr};
+use std::{
+    cell::{OnceCell, RefCell},
+    ops::Range,
+    ptr,
+    rc::Rc,
+};
 
+use super::classes::{Classes, attach};
 use crate::{
     model::{AccentKind, Line, Look},
-    page::render::{Medium, Renderer, Tag, ansi::RESET, escape_attribute},
+    page::{
+        Row,
+        render::{Medium, Renderer, Tag, ansi::RESET, escape_attribute},
+    },
     syntax::{
         Language, Scope,
-        highlight::{Grammar, Highlighter, Scopes},
+        highlight::{Highlighter, Scopes, Shapes},
         scope::{Scoped, Span},
     },
 };
 
-pub(crate) struct Pen<'a> {
+pub(crate) struct Pen {
     pub renderer: Renderer,
     looks: [OnceCell<Tag>; Look::COUNT],
     tinted: OnceCell<Box<Self>>,
-    /// They remember the shapes of lines, from one table to the next.
-    highlighters: Vec<(&'a Grammar, Highlighter<'a>)>,
+    /// The shapes of each language's lines, from one table to the next.
+    shapes: Vec<(Language, Shapes)>,
+    pub classes: Rc<RefCell<Classes>>,
 }
 
-impl<'a> Pen<'a> {
+impl Pen {
     pub fn new(renderer: Renderer) -> Self {
-        Self { renderer, looks: <_>::default(), tinted: OnceCell::new(), highlighters: Vec::new() }
+        Self {
+            renderer,
+            looks: <_>::default(),
+            tinted: OnceCell::new(),
+            shapes: Vec::new(),
+            classes: Rc::default(),
+        }
+    }
+
+    /// Another pen, whose classes agree with this one's.
+    pub fn beside(&self, renderer: Renderer) -> Self {
+        Self { classes: self.classes.clone(), ..Self::new(renderer) }
+    }
+
+    /// The class of the line of source that a row is, or came from.
+    pub fn origin_class(&self, row: &Row) -> Option<String> {
+        row.origin.map(|key| self.classes.borrow_mut().class('S', key))
     }
 
     /// The pen for a line that has this look.
@@ -30,7 +56,7 @@ impl<'a> Pen<'a> {
         match self.renderer.painter().filter(|_| look.is_some()) {
             Some(painter) => self
                 .tinted
-                .get_or_init(|| Self::new(Renderer::Markup(painter.on_tint().into())).into()),
+                .get_or_init(|| self.beside(Renderer::Markup(painter.on_tint().into())).into()),
             None => self,
         }
     }
@@ -46,7 +72,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Gives spans to the lines that have none.
-    pub fn highlight(&mut self, language: &'a Language, lines: &mut [&mut Line]) {
+    pub fn highlight(&mut self, language: &Language, lines: &mut [&mut Line]) {
         let Some(grammar) = self.renderer.shows_scopes().then(|| language.grammar()).flatten()
         else {
             return;
@@ -66,12 +92,14 @@ impl<'a> Pen<'a> {
             }
             text.extend([&line.text[copied..], "\n"]);
         }
-        let known = self.highlighters.iter().position(|(known, _)| ptr::eq(*known, grammar));
-        let index = known.unwrap_or_else(|| {
-            self.highlighters.push((grammar, Highlighter::new(Scopes::Grammar(Some(grammar)))));
-            self.highlighters.len() - 1
-        });
-        let spans = self.highlighters[index].1.spans(&text);
+        let mut highlighter = Highlighter::new(Scopes::Grammar(Some(grammar)));
+        let is_same =
+            |known: &Language| known.grammar().is_some_and(|known| ptr::eq(known, grammar));
+        if let Some(index) = self.shapes.iter().position(|(known, _)| is_same(known)) {
+            highlighter.shapes = self.shapes.swap_remove(index).1;
+        }
+        let spans = highlighter.spans(&text);
+        self.shapes.push((language.clone(), highlighter.shapes));
         let mut start = 0;
         for line in lines.iter_mut().filter(|line| line.spans.is_none()) {
             line.spans = Some(Span::within(&spans, start..start + line.text.len(), 0).collect());
@@ -117,6 +145,13 @@ impl<'a> Pen<'a> {
                 Span::within(spans, at..end, 0).collect()
             };
             self.renderer.push(out, Scoped { text: &line.text[at..end], spans: &spans });
+            if let Some(link) = open.iter().find_map(|own| own.kind.link()) {
+                let tags = out.as_bytes()[start..].iter().filter(|byte| **byte == b'<').count();
+                let is_element = tags == 2 && out[start..].starts_with('<') && out.ends_with('>');
+                let tag = if self.medium() == Some(Medium::Svg) { "tspan" } else { "span" };
+                let class = self.classes.borrow_mut().of_link(link);
+                attach(out, start, is_element, tag, &[" class=\"", &class, "\""].concat());
+            }
             for accent in &open {
                 match &accent.kind {
                     AccentKind::Look(look) => self.enclose(out, start, *look),
@@ -129,7 +164,7 @@ impl<'a> Pen<'a> {
                         );
                         out.push_str("</span>");
                     }
-                    AccentKind::Symbol(_) | AccentKind::Tooltip(_) => {}
+                    AccentKind::Symbol(_) | AccentKind::Tooltip(_) | AccentKind::Link(_) => {}
                 }
             }
             at = end;

@@ -3,7 +3,7 @@
 //! In HTML the numbers of one pane have a column of their own. An untrusted notebook drops `user-select`, and
 //! only a column keeps them out of what is copied.
 
-use super::{Cut, Pen, Sheet};
+use super::{Cut, Pen, Sheet, attach};
 use crate::{
     model::Look,
     page::{
@@ -33,7 +33,7 @@ impl Columns {
     }
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Sheet<'_> {
     pub(super) fn table(&mut self, mut table: Table<'a>, rows: &mut dyn Iterator<Item = Row<'a>>) {
         if self.is_full() {
             return;
@@ -70,7 +70,13 @@ impl<'a> Sheet<'a> {
                 self.pen.highlight(table.language, &mut lines.collect::<Vec<_>>());
             }
             for across in batch.chunks_mut(table.panes) {
-                if !self.add(table, across, &mut columns) {
+                let number = across[across.len() - 1].line.number;
+                if self.book.as_ref().is_some_and(|book| book.is_cut_before(number)) {
+                    self.put(table, std::mem::take(&mut columns));
+                }
+                if let Some(book) = &mut self.book {
+                    book.add(self.pen, table, across, &mut columns.0[1]);
+                } else if !self.add(table, across, &mut columns) {
                     break;
                 }
             }
@@ -88,9 +94,9 @@ impl<'a> Sheet<'a> {
         loop {
             let before = columns.len();
             match self.is_html() {
-                true if table.panes > 1 => html_panes(&self.pen, table, across, &mut columns.0[1]),
-                true => html_row(&self.pen, table, &across[0], columns),
-                false => terminal_rows(&self.pen, table, across, &mut columns.0[1]),
+                true if table.panes > 1 => html_panes(self.pen, table, across, &mut columns.0[1]),
+                true => html_row(self.pen, table, &across[0], columns),
+                false => terminal_rows(self.pen, table, across, &mut columns.0[1]),
             }
             let size = columns.len() - before;
             if size <= room {
@@ -113,6 +119,9 @@ impl<'a> Sheet<'a> {
     }
 
     fn put(&mut self, table: Table, Columns([numbers, lines]): Columns) {
+        if self.book.is_some() {
+            return self.put_piece(table, &lines);
+        }
         let Some(painter) = self.pen.renderer.painter().filter(|_| self.is_html()) else {
             self.pending += &lines;
             return self.flush_if_large();
@@ -172,8 +181,14 @@ fn html_row(pen: &Pen, table: Table, row: &Row, Columns([numbers, lines]): &mut 
     if !row.line.is_unended {
         lines.push('\n');
     }
-    if let Some(look) = row.look {
-        pen.enclose(lines, start, look);
+    enclose_row(pen, row, lines, start);
+}
+
+/// Gives its look and its origin to a row that was appended from `start` on.
+fn enclose_row(pen: &Pen, row: &Row, out: &mut String, start: usize) {
+    row.look.into_iter().for_each(|look| pen.enclose(out, start, look));
+    if let Some(class) = pen.origin_class(row) {
+        attach(out, start, row.look.is_some(), "span", &format!(r#" class="{class}""#));
     }
 }
 
@@ -191,9 +206,7 @@ fn html_panes(pen: &Pen, table: Table, across: &[Row], out: &mut String) {
         sign(pen, table, row, out);
         *out += "</span>";
         pen.line(out, &row.line, 0..row.line.text.len());
-        if let Some(look) = row.look {
-            pen.enclose(out, start, look);
-        }
+        enclose_row(pen, row, out, start);
         *out += "</span>";
     }
     out.push('\n');
@@ -238,7 +251,7 @@ fn terminal_rows(pen: &Pen, table: Table, across: &[Row], out: &mut String) {
     }
 }
 
-fn sign(pen: &Pen, table: Table, row: &Row, out: &mut String) {
+pub(super) fn sign(pen: &Pen, table: Table, row: &Row, out: &mut String) {
     match row.look {
         _ if table.signs == Signs::None => {}
         Some(Look::AddedLine) => pen.words(out, "+", Some(Look::Added)),

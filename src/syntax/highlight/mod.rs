@@ -15,7 +15,8 @@ use tree_sitter::{Query, QueryCursor, StreamingIterator};
 #[cfg(feature = "files")]
 pub(crate) use self::chunks::PIECE_BYTES;
 pub(crate) use self::chunks::{Chunk, Chunks, LONGEST_DOCUMENT, pieces};
-use self::{records::Records, shapes::Shapes};
+use self::records::Records;
+pub(crate) use self::shapes::Shapes;
 use super::scope::{Scope, Scoped, Span, push_lines};
 use crate::base::text::Text;
 
@@ -101,7 +102,8 @@ pub(crate) fn spans(grammar: Option<&Grammar>, text: &str) -> Vec<Span> {
 pub(crate) struct Highlighter<'g> {
     scopes: Scopes<'g>,
     parser: Option<Parser<'g>>,
-    shapes: Shapes,
+    /// They can be handed on to another highlighter of the same grammar.
+    pub shapes: Shapes,
     spans: Vec<Span>,
 }
 

@@ -19,7 +19,7 @@ const CAPACITY_BYTES: usize = 4 << 20;
 const BATCH_BYTES: usize = 8 << 10;
 
 #[derive(Default)]
-pub(super) struct Shapes {
+pub(crate) struct Shapes {
     known: HashMap<Box<[u8]>, ShapeId>,
     known_bytes: usize,
     /// For each shape, where its spans end in `spans`. They count from the start of the shape.
@@ -34,7 +34,7 @@ type ShapeId = usize;
 
 impl Shapes {
     /// Adds the spans of each of the `records` of `text` to `out`.
-    pub fn highlight(
+    pub(super) fn highlight(
         &mut self,
         parser: &mut Parser,
         text: &str,

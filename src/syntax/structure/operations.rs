@@ -24,6 +24,14 @@ impl<'a> Operation<'a> {
         }
     }
 
+    /// Whether a block that ends with this, and leads nowhere, has no result to return.
+    pub fn gives_up(self) -> bool {
+        self.is_call
+            || self
+                .opcode
+                .is_in("unreachable resume terminate abort trap ud2 brk unimp bl OpUnreachable")
+    }
+
     /// The first word of an instruction, after its results.
     pub fn first_in(lexicon: &Lexicon, code: &'a str) -> Self {
         // `affine.for %i = 0` has none.

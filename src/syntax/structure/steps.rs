@@ -17,8 +17,7 @@ pub(crate) trait Steps {
     }
 }
 
-#[derive(Default)]
-#[derive(Clone)]
+#[derive(Default, Clone)]
 pub(crate) struct Step<'a> {
     /// What jumps call this place.
     pub label: Option<&'a str>,

@@ -1,0 +1,50 @@
+//! Several stages of one program, side by side.
+
+use std::sync::Arc;
+
+use super::{Kind, Options, Subject, View, listing::Listing};
+use crate::{base::Error, page::Item};
+
+/// Shows stages of one program side by side, each under its name. In HTML, a line of source and
+/// the instructions that came from it light each other up. Source is known by its file's name.
+///
+/// ```
+/// use irview::code;
+///
+/// let view = irview::stages([("f.c", code("text", "return 0;")), ("IR", code("llvm", "ret i32 0"))]);
+/// assert_eq!(view.to_string(), "f.c\nreturn 0;\n\nIR\nret i32 0");
+/// ```
+pub fn stages<N: Into<String>>(stages: impl IntoIterator<Item = (N, View)>) -> View {
+    of_stages(stages.into_iter().map(|(name, view)| (name.into(), view)).collect())
+}
+
+fn of_stages(mut stages: Vec<(String, View)>) -> View {
+    for (name, view) in &mut stages {
+        match view.kind() {
+            Ok(Kind::Listing) => Arc::make_mut(&mut view.options).extras.stage = Some(name.clone()),
+            _ => return View::failed(view.wrong_kind("a listing").at(&*name)),
+        }
+    }
+    let theme = stages.iter().find_map(|(_, view)| view.theme.clone());
+    View { theme, ..View::of(Subject::Stages(stages.into())) }
+}
+
+pub(super) struct Stages<'a>(pub Vec<(&'a str, Listing<'a>)>);
+
+impl<'a> Stages<'a> {
+    pub fn new(stages: &'a [(String, View)]) -> Result<Self, Error> {
+        let listing = |view: &'a View| {
+            let options: &Options = &view.options;
+            options.check(Kind::Listing).and_then(|()| Listing::new(view.module()?, options))
+        };
+        let named = |(name, view): &'a (String, View)| {
+            Ok((&**name, listing(view).map_err(|error| error.at(name))?))
+        };
+        stages.iter().map(named).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn items(&'a self) -> Vec<Item<'a>> {
+        let columns = self.0.iter().map(|(name, listing)| ((*name).into(), listing.items()));
+        vec![Item::Frame(vec![Item::Columns(columns.collect())])]
+    }
+}
