@@ -70,6 +70,13 @@ need_python() {
     export PATH=$venv/bin:$PATH
 }
 
+# need_node_packages: installs the linter and the type checker of the pages' script.
+need_node_packages() {
+    has npm || die "please install Node.js 26 or later"
+    [ "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ] ||
+        npm ci --prefix "$root" --no-audit --no-fund >&2
+}
+
 # need_evcxr PACKAGE...: puts evcxr_jupyter or evcxr_repl on PATH, and the kernel where Jupyter looks.
 need_evcxr() {
     local prefix=$cache/evcxr-$evcxr_version package

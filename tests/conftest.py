@@ -10,8 +10,16 @@ from support import DEP, Kernel
 
 @pytest.fixture(scope="session", autouse=True)
 def clean_environment(tmp_path_factory):
-    for name in ["IRVIEW_THEME", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM"]:
+    for name in [
+        "IRVIEW_THEME",
+        "NO_COLOR",
+        "CLICOLOR",
+        "CLICOLOR_FORCE",
+        "COLORTERM",
+        "IRVIEW_PAGER",
+    ]:
         os.environ.pop(name, None)
+    os.environ["PAGER"] = "cat"
     os.environ["TERM"] = "xterm-256color"
     # One evcxr runs at a time, so they can share a build folder and compile irview once.
     os.environ["EVCXR_TMPDIR"] = str(tmp_path_factory.mktemp("evcxr"))

@@ -8,6 +8,7 @@ mod inputs;
 mod kernels;
 mod large;
 mod measure;
+mod pages;
 mod peers;
 mod printing;
 mod processes;
@@ -51,6 +52,8 @@ enum Section {
     Why,
     /// Dataflow, folders of dumps, machine code and language files
     Inputs,
+    /// Pages and the pass explorer, in a browser
+    Pages,
     /// Layout, and SIL through its tree
     Print,
     /// A cold `:dep`
@@ -62,11 +65,11 @@ enum Section {
 }
 
 fn main() -> Result<()> {
-    let Arguments { corpus, sections, first } = Arguments::parse();
+    let Arguments { corpus: folder, sections, first } = Arguments::parse();
     if let [engine, language, file] = &first[..] {
         return processes::print_first_highlight(engine, language, file);
     }
-    let corpus = Corpus::read(&corpus)?;
+    let corpus = Corpus::read(&folder)?;
     for section in if sections.is_empty() { Section::value_variants() } else { &sections } {
         match section {
             Section::Speed => throughput::speed(&corpus)?,
@@ -77,6 +80,7 @@ fn main() -> Result<()> {
             Section::Large => large::run(&corpus)?,
             Section::Why => why::run()?,
             Section::Inputs => inputs::run()?,
+            Section::Pages => pages::run(&folder)?,
             Section::Print => printing::run(&corpus)?,
             Section::Dep => kernels::cold_dep()?,
             Section::Export => export::run(&corpus)?,

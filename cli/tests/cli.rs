@@ -110,7 +110,7 @@ fn an_html_file_is_a_whole_page() {
     assert_eq!(shell.run("a.ll <b>.sil -o out.HTML").status, 0);
     let page = shell.read("out.HTML");
     assert!(page.starts_with("<!DOCTYPE html>") && page.ends_with("</html>\n"));
-    assert!(page.contains("<h2>&lt;b&gt;.sil</h2><pre"));
+    assert!(page.contains(">&lt;b&gt;.sil</h2><div"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::{ops::Range, rc::Rc};
 use super::{
     Options,
     links::{Lineage, paired},
-    marks::Marks,
+    marks::{Marks, pull_comment_in},
     source::Latest,
 };
 use crate::{
@@ -277,11 +277,7 @@ impl<'a> Hunks<'a> {
             line.crop(margin..line.text.len());
         }
         if self.options.side_by_side && !is_exact {
-            // Compilers push their own comments far to the right, where a pane has no room.
-            let essence = structure.essence(&line.text);
-            let end = line.text.offset_of(essence) + essence.len();
-            let padding = end..end + line.text[end..].indentation();
-            line.replace(&[(padding.clone(), "  ")][..usize::from(padding.len() > 2)]);
+            pull_comment_in(&mut line, structure);
         }
         let is_unended = std::mem::take(&mut line.is_unended) && is_exact && entry.is_change;
         let mut row = self.marks.mark(line, structure, is_counted);

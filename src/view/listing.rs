@@ -4,7 +4,7 @@ use std::{cell::RefCell, iter, mem, rc::Rc};
 
 use super::{
     Options,
-    marks::{Marks, Shown},
+    marks::{Marks, Shown, pull_comment_in},
     patch,
     source::Latest,
 };
@@ -193,6 +193,9 @@ impl<'a> Lines<'a> {
                 marks.links.link(module, &mut line);
                 // A line with a mark stays, even if it is debug information.
                 if reader.borrow_mut().edit(&mut line) || marks.names(number) {
+                    if options.extras.stage.is_some() && module.language.is_ir() {
+                        pull_comment_in(&mut line, module.structure());
+                    }
                     let (mut row, source) = (
                         marks.row(line, module.structure(), true),
                         marks.above(module, number, &mut latest),

@@ -294,6 +294,14 @@ impl<'a> Marks<'a> {
     }
 }
 
+/// Compilers push their own comments far to the right, where a pane has no room.
+pub(super) fn pull_comment_in(line: &mut Line, structure: &dyn Structure) {
+    let essence = structure.essence(&line.text);
+    let end = line.text.offset_of(essence) + essence.len();
+    let padding = end..end + line.text[end..].indentation();
+    line.replace(&[(padding.clone(), "  ")][..usize::from(padding.len() > 2)]);
+}
+
 fn check_shown(marked: &[Interval], shown: &[Shown], source: &str) -> Result<(), Error> {
     if marked.is_empty() {
         return Ok(());

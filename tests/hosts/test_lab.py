@@ -211,6 +211,20 @@ def test_output_is_legible_and_whole(lab, browser, trust, scheme):
         assert min(contrast(color, listing["background"]) for color in listing["colors"]) >= 4
 
 
+def test_a_click_marks_one_output_and_leaves_the_keys_to_jupyterlab(lab, browser):
+    page = open_notebook(browser, lab("trusted"), "light", height=2500)
+    outputs = page.locator("[data-irview]")
+    outputs.first.locator("[class^=U]").first.click()
+    marked = """outputs => outputs.map(output => [...output.querySelectorAll("[class]")]
+        .some(name => getComputedStyle(name).paintOrder.startsWith("stroke")))"""
+    first, *others = outputs.evaluate_all(marked)
+    assert first and others and not any(others)
+    cells = page.locator(".jp-Cell").count()
+    page.keyboard.press("b")
+    expect(page.locator(".jp-Cell")).to_have_count(cells + 1)
+    page.close()
+
+
 def test_a_c_function_goes_through_clang_and_opt(lab, browser):
     page = open_notebook(browser, lab("compilers"), "light", height=4000)
     run_all(page)

@@ -85,3 +85,56 @@ def test_a_long_log_gets_a_progress_bar_only_on_a_terminal(tmp_path):
     log.write_text(f"; *** IR Dump After A on f ***\ndefine void @f() {{\n{body}}}\n" * 600)
     assert "Comparing dumps" in in_terminal("irview", "passes", "--list", str(log))
     assert irview("passes", "--list", log).stderr == ""
+
+
+def test_a_terminal_with_no_colours_gets_none(hostile):
+    assert "\x1b" not in in_terminal("irview", hostile, TERM="vt100")
+
+
+def test_only_long_output_is_paged(tmp_path):
+    path, pager = tmp_path / "a.ll", "sed s/^/paged:/"
+    path.write_text("ret\n" * 5)
+    assert in_terminal("irview", str(path), PAGER=pager) == f"{RET}\n" * 5
+    path.write_text("ret\n" * 50)
+    assert in_terminal("irview", str(path), PAGER=pager) == f"paged:{RET}\n" * 50
+    assert in_terminal("irview", str(path), "--no-pager", PAGER=pager) == f"{RET}\n" * 50
+    for none in ["", "no-such-pager"]:
+        assert in_terminal("irview", str(path), PAGER=pager, IRVIEW_PAGER=none) == f"{RET}\n" * 50
+
+
+def test_quitting_less_ends_the_command(tmp_path):
+    (tmp_path / "a.ll").write_text("ret\n" * 500_000)
+    environment = os.environ | {"PAGER": "less"}
+    child = pexpect.spawn(str(BINARIES / "irview"), [str(tmp_path / "a.ll")], env=environment)
+    child.expect_exact("\x1b[32mret")
+    child.send("q")
+    child.expect(pexpect.EOF)
+    assert child.wait() == 0
+
+
+def test_git_can_use_it_in_three_ways(tmp_path):
+    def shell(command):
+        path = {"PATH": f"{BINARIES}:{os.environ['PATH']}"}
+        options = {"cwd": tmp_path, "env": os.environ | path, "text": True}
+        return subprocess.check_output(command, shell=True, **options)
+
+    for name in "ab":
+        (tmp_path / f"{name}.ll").write_text("%1 = add i32 1, 2\nret i32 %1\n")
+    shell("git init -q && git add . && sed -i s/add/mul/ a.ll b.ll")
+    change = "-%1 = add i32 1, 2\n+%1 = mul i32 1, 2\n ret i32 %1\n"
+    both = f"a.ll\n{change}b.ll\n{change}"
+    assert shell("GIT_EXTERNAL_DIFF='irview diff' git diff") == both
+    assert shell("git difftool -y -x 'irview diff'") == both
+    assert shell("git diff --color | irview") == shell("git diff")
+    coloured = shell("git diff | irview --to ansi")
+    assert RET in coloured and "\x1b[31m-\x1b[0m" in coloured
+
+
+def test_open_gives_the_browser_a_page(hostile, tmp_path):
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\ncp "${1#file://}" "$0.tmp" && mv "$0.tmp" "$0.html"\n')
+    browser.chmod(0o755)
+    environment = os.environ | {"BROWSER": str(browser), "TMPDIR": str(tmp_path)}
+    assert irview(hostile, "--open", env=environment).returncode == 0
+    subprocess.run("until [ -e browser.html ]; do sleep .1; done", shell=True, cwd=tmp_path, timeout=60, check=True)
+    assert (tmp_path / "browser.html").read_text().startswith("<!DOCTYPE html>")

@@ -25,10 +25,10 @@ fn edges(view: View) -> Vec<String> {
 fn boxes(svg: &str) -> Vec<[f32; 4]> {
     let corners = |rect: &str| {
         let [x, y, width, height] =
-            [1, 3, 5, 7].map(|at| rect.split('"').nth(at).unwrap().parse::<f32>().unwrap());
+            [2, 4, 6, 8].map(|at| rect.split('"').nth(at).unwrap().parse::<f32>().unwrap());
         [x, y, x + width, y + height]
     };
-    svg.split("class=\"block\"><rect").skip(1).map(corners).collect()
+    svg.split("<g class=\"block").skip(1).map(corners).collect()
 }
 
 proptest! {

@@ -14,6 +14,7 @@ mod listings;
 mod mutations;
 mod output;
 mod own_ir;
+mod pages;
 mod passes;
 mod programs;
 mod properties;

@@ -35,7 +35,7 @@ export function watchContents() {
   const box = searchBox("Filter", (matches) => {
     for (const link of links) link.hidden = !matches(link.title);
   });
-  box.onkeydown = (event) => event.key === "Enter" && links.find((link) => !link.hidden)?.click();
+  box.addEventListener("keydown", (event) => event.key === "Enter" && links.find((link) => !link.hidden)?.click());
   nav?.prepend(box);
   nav?.addEventListener("click", (event) => around(event, "a") && nav.togglePopover(false));
 

@@ -188,7 +188,7 @@ export async function explore(data) {
   });
   const side = make("nav", { id: "contents", popover: "auto" }, search, functionList.element, passList.element);
   side.append(make("small", {}, summary), ...notices.map((notice) => make("strong", {}, notice)));
-  side.onclick = (event) => around(event, ".passes button") && side.togglePopover(false);
+  side.addEventListener("click", (event) => around(event, ".passes button") && side.togglePopover(false));
   const menu = make("button", { className: "menu", popoverTargetElement: side }, "Passes");
   const arrows = [button("↑", "Previous: K", () => step(-1)), button("↓", "Next: J", () => step(1))];
   const bar = make("div", { className: "bar" }, heading, make("div", {}, ...tabs, ...arrows));

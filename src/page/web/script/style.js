@@ -4,7 +4,7 @@ import { make } from "./dom.js";
 
 const STYLE = `
 [data-irview] :is(pre,svg) :is([class^=U],[class^=D]){cursor:pointer}
-[data-irview]:focus:not(:focus-visible){outline:0}
+[data-irview]:not([data-lm-suppress-shortcuts]){outline:0}
 [data-irview] .irview-cursor{outline:2px solid #0082ff!important;border-radius:2px}
 [data-irview] tspan.irview-cursor{text-decoration:underline}
 .irview-tip{position:fixed;inset:auto;margin:0;max-width:min(90vw,110ch);max-height:40vh;overflow:auto;

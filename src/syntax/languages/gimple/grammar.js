@@ -1,4 +1,4 @@
-import { blockComment, lineComment, lineGrammar, quoted, re, words } from "../common.js";
+import { as, blockComment, lineComment, lineGrammar, quoted, re, words } from "../common.js";
 
 const name = /[a-zA-Z_][\w.]*/;
 
@@ -21,5 +21,6 @@ export default lineGrammar({
     value: re`\.?${name}(\((D|\d+)\))?`,
     operator: /[-+*\/%=<>!&|^~?]/,
   },
-  states: { start: { value: {} } },
+  // The query joins a name to the bracket after it, and must not reach back to the line above.
+  states: { start: { arguments: as("opening"), _other: as("opening") } },
 });

@@ -12,16 +12,16 @@
 #endif
 
 #define LANGUAGE_VERSION 15
-#define STATE_COUNT 7
-#define LARGE_STATE_COUNT 7
+#define STATE_COUNT 8
+#define LARGE_STATE_COUNT 8
 #define SYMBOL_COUNT 18
-#define ALIAS_COUNT 0
+#define ALIAS_COUNT 1
 #define TOKEN_COUNT 14
 #define EXTERNAL_TOKEN_COUNT 0
 #define FIELD_COUNT 0
 #define MAX_ALIAS_SEQUENCE_LENGTH 2
 #define MAX_RESERVED_WORD_SET_SIZE 0
-#define PRODUCTION_ID_COUNT 1
+#define PRODUCTION_ID_COUNT 2
 #define SUPERTYPE_COUNT 0
 
 enum ts_symbol_identifiers {
@@ -42,6 +42,7 @@ enum ts_symbol_identifiers {
   sym__line = 15,
   sym__in_start = 16,
   aux_sym_source_repeat1 = 17,
+  alias_sym_opening = 18,
 };
 
 static const char * const ts_symbol_names[] = {
@@ -63,6 +64,7 @@ static const char * const ts_symbol_names[] = {
   [sym__line] = "_line",
   [sym__in_start] = "_in_start",
   [aux_sym_source_repeat1] = "source_repeat1",
+  [alias_sym_opening] = "opening",
 };
 
 static const TSSymbol ts_symbol_map[] = {
@@ -84,6 +86,7 @@ static const TSSymbol ts_symbol_map[] = {
   [sym__line] = sym__line,
   [sym__in_start] = sym__in_start,
   [aux_sym_source_repeat1] = aux_sym_source_repeat1,
+  [alias_sym_opening] = alias_sym_opening,
 };
 
 static const TSSymbolMetadata ts_symbol_metadata[] = {
@@ -159,10 +162,17 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = false,
     .named = false,
   },
+  [alias_sym_opening] = {
+    .visible = true,
+    .named = true,
+  },
 };
 
 static const TSSymbol ts_alias_sequences[PRODUCTION_ID_COUNT][MAX_ALIAS_SEQUENCE_LENGTH] = {
   [0] = {0},
+  [1] = {
+    [0] = alias_sym_opening,
+  },
 };
 
 static const uint16_t ts_non_terminal_alias_map[] = {
@@ -177,6 +187,7 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [4] = 4,
   [5] = 5,
   [6] = 6,
+  [7] = 7,
 };
 
 static const TSCharacterRange extras_character_set_2[] = {
@@ -3843,6 +3854,7 @@ static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [4] = {.lex_state = 0},
   [5] = {.lex_state = 0},
   [6] = {.lex_state = 0},
+  [7] = {.lex_state = 0},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
@@ -3863,9 +3875,9 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(5),
   },
   [STATE(1)] = {
-    [sym_source] = STATE(5),
+    [sym_source] = STATE(6),
     [sym__line] = STATE(2),
-    [sym__in_start] = STATE(6),
+    [sym__in_start] = STATE(7),
     [aux_sym_source_repeat1] = STATE(2),
     [ts_builtin_sym_end] = ACTIONS(7),
     [sym__newline] = ACTIONS(9),
@@ -3877,17 +3889,17 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_label] = ACTIONS(13),
     [sym_keyword] = ACTIONS(13),
     [sym_type] = ACTIONS(13),
-    [sym_arguments] = ACTIONS(13),
+    [sym_arguments] = ACTIONS(15),
     [sym_value] = ACTIONS(13),
     [sym_operator] = ACTIONS(13),
-    [sym__other] = ACTIONS(13),
+    [sym__other] = ACTIONS(15),
   },
   [STATE(2)] = {
     [sym__line] = STATE(3),
-    [sym__in_start] = STATE(6),
+    [sym__in_start] = STATE(7),
     [aux_sym_source_repeat1] = STATE(3),
-    [ts_builtin_sym_end] = ACTIONS(15),
-    [sym__newline] = ACTIONS(17),
+    [ts_builtin_sym_end] = ACTIONS(17),
+    [sym__newline] = ACTIONS(19),
     [sym_comment] = ACTIONS(11),
     [sym_debug] = ACTIONS(13),
     [sym_string] = ACTIONS(13),
@@ -3896,48 +3908,48 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_label] = ACTIONS(13),
     [sym_keyword] = ACTIONS(13),
     [sym_type] = ACTIONS(13),
-    [sym_arguments] = ACTIONS(13),
+    [sym_arguments] = ACTIONS(15),
     [sym_value] = ACTIONS(13),
     [sym_operator] = ACTIONS(13),
-    [sym__other] = ACTIONS(13),
+    [sym__other] = ACTIONS(15),
   },
   [STATE(3)] = {
     [sym__line] = STATE(3),
-    [sym__in_start] = STATE(6),
+    [sym__in_start] = STATE(7),
     [aux_sym_source_repeat1] = STATE(3),
-    [ts_builtin_sym_end] = ACTIONS(19),
-    [sym__newline] = ACTIONS(21),
-    [sym_comment] = ACTIONS(24),
-    [sym_debug] = ACTIONS(27),
-    [sym_string] = ACTIONS(27),
-    [sym_estimate] = ACTIONS(27),
-    [sym_number] = ACTIONS(27),
-    [sym_label] = ACTIONS(27),
-    [sym_keyword] = ACTIONS(27),
-    [sym_type] = ACTIONS(27),
-    [sym_arguments] = ACTIONS(27),
-    [sym_value] = ACTIONS(27),
-    [sym_operator] = ACTIONS(27),
-    [sym__other] = ACTIONS(27),
-  },
-  [STATE(4)] = {
-    [ts_builtin_sym_end] = ACTIONS(30),
-    [sym__newline] = ACTIONS(32),
-    [sym_comment] = ACTIONS(30),
-    [sym_debug] = ACTIONS(32),
-    [sym_string] = ACTIONS(32),
-    [sym_estimate] = ACTIONS(32),
-    [sym_number] = ACTIONS(32),
-    [sym_label] = ACTIONS(32),
-    [sym_keyword] = ACTIONS(32),
-    [sym_type] = ACTIONS(32),
+    [ts_builtin_sym_end] = ACTIONS(21),
+    [sym__newline] = ACTIONS(23),
+    [sym_comment] = ACTIONS(26),
+    [sym_debug] = ACTIONS(29),
+    [sym_string] = ACTIONS(29),
+    [sym_estimate] = ACTIONS(29),
+    [sym_number] = ACTIONS(29),
+    [sym_label] = ACTIONS(29),
+    [sym_keyword] = ACTIONS(29),
+    [sym_type] = ACTIONS(29),
     [sym_arguments] = ACTIONS(32),
-    [sym_value] = ACTIONS(32),
-    [sym_operator] = ACTIONS(32),
+    [sym_value] = ACTIONS(29),
+    [sym_operator] = ACTIONS(29),
     [sym__other] = ACTIONS(32),
   },
+  [STATE(4)] = {
+    [ts_builtin_sym_end] = ACTIONS(35),
+    [sym__newline] = ACTIONS(37),
+    [sym_comment] = ACTIONS(35),
+    [sym_debug] = ACTIONS(37),
+    [sym_string] = ACTIONS(37),
+    [sym_estimate] = ACTIONS(37),
+    [sym_number] = ACTIONS(37),
+    [sym_label] = ACTIONS(37),
+    [sym_keyword] = ACTIONS(37),
+    [sym_type] = ACTIONS(37),
+    [sym_arguments] = ACTIONS(37),
+    [sym_value] = ACTIONS(37),
+    [sym_operator] = ACTIONS(37),
+    [sym__other] = ACTIONS(37),
+  },
   [STATE(5)] = {
-    [ts_builtin_sym_end] = ACTIONS(34),
+    [sym__newline] = ACTIONS(39),
     [sym_comment] = ACTIONS(3),
     [sym_debug] = ACTIONS(5),
     [sym_string] = ACTIONS(5),
@@ -3952,7 +3964,22 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__other] = ACTIONS(5),
   },
   [STATE(6)] = {
-    [sym__newline] = ACTIONS(36),
+    [ts_builtin_sym_end] = ACTIONS(41),
+    [sym_comment] = ACTIONS(3),
+    [sym_debug] = ACTIONS(5),
+    [sym_string] = ACTIONS(5),
+    [sym_estimate] = ACTIONS(5),
+    [sym_number] = ACTIONS(5),
+    [sym_label] = ACTIONS(5),
+    [sym_keyword] = ACTIONS(5),
+    [sym_type] = ACTIONS(5),
+    [sym_arguments] = ACTIONS(5),
+    [sym_value] = ACTIONS(5),
+    [sym_operator] = ACTIONS(5),
+    [sym__other] = ACTIONS(5),
+  },
+  [STATE(7)] = {
+    [sym__newline] = ACTIONS(43),
     [sym_comment] = ACTIONS(3),
     [sym_debug] = ACTIONS(5),
     [sym_string] = ACTIONS(5),
@@ -3975,18 +4002,21 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [5] = {.entry = {.count = 1, .reusable = false}}, SHIFT_EXTRA(),
   [7] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 0, 0, 0),
   [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(2),
-  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
-  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
-  [15] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
-  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(3),
-  [19] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
-  [21] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
-  [24] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
-  [27] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
-  [30] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
-  [32] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
-  [34] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [36] = {.entry = {.count = 1, .reusable = false}}, SHIFT(4),
+  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
+  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(7),
+  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(5),
+  [17] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source, 1, 0, 0),
+  [19] = {.entry = {.count = 1, .reusable = false}}, SHIFT(3),
+  [21] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0),
+  [23] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
+  [26] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(7),
+  [29] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(7),
+  [32] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
+  [35] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
+  [37] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
+  [39] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__in_start, 1, 0, 1),
+  [41] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [43] = {.entry = {.count = 1, .reusable = false}}, SHIFT(4),
 };
 
 #ifdef __cplusplus
