@@ -22,7 +22,7 @@ pub(crate) struct Plan<'a> {
 
 enum Analysis<'a> {
     Listing(Listing<'a>),
-    Graph(Cfg<'a>),
+    Graph(Box<Cfg<'a>>),
     Dataflow(Flow<'a>),
     Diff(Diff<'a>),
     Passes(Passes<'a>),
@@ -96,7 +96,7 @@ impl View {
         }
         let analysis = match &self.subject {
             Subject::Listing(module) => Analysis::Listing(Listing::new(module, options)?),
-            Subject::Graph(module) => Analysis::Graph(Cfg::new(module, options)?),
+            Subject::Graph(module) => Analysis::Graph(Cfg::new(module, options)?.into()),
             Subject::Dataflow(module) => Analysis::Dataflow(Flow::new(module, options)?),
             Subject::Passes(history) => Analysis::Passes(Passes::new(history, options)?),
             Subject::Diff(modules, own) => {

@@ -129,7 +129,7 @@ def test_a_diff_of_machine_code_is_no_longer_than_that_of_its_assembly(folder):
 @pytest.mark.parametrize("target", ["x86_64", "aarch64", "riscv64", "armv7", "thumbv7m", "nvptx64"])
 def test_graphs_of_assembly_are_those_of_its_machine_ir(target):
     triple = "nvptx64-nvidia-cuda" if target == "nvptx64" else f"{target}-linux-gnueabi"
-    command = ["clang", f"--target={triple}", *"-O2 -g -S -emit-llvm -x c++ - -o -".split()]
+    command = f"clang --target={triple} -O2 -g -S -emit-llvm -x c++ - -o -".split()
     ir = subprocess.run(command, input=SWITCHES, capture_output=True, text=True, check=True).stdout
     tally = Tally()
     compare(ir, triple, tally)

@@ -136,5 +136,11 @@ def test_open_gives_the_browser_a_page(hostile, tmp_path):
     browser.chmod(0o755)
     environment = os.environ | {"BROWSER": str(browser), "TMPDIR": str(tmp_path)}
     assert irview(hostile, "--open", env=environment).returncode == 0
-    subprocess.run("until [ -e browser.html ]; do sleep .1; done", shell=True, cwd=tmp_path, timeout=60, check=True)
+    subprocess.run(
+        "until [ -e browser.html ]; do sleep .1; done",
+        shell=True,
+        cwd=tmp_path,
+        timeout=60,
+        check=True,
+    )
     assert (tmp_path / "browser.html").read_text().startswith("<!DOCTYPE html>")

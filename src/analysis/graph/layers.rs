@@ -214,7 +214,7 @@ impl Layers {
                     let mut at = next.len() - place[*lower];
                     while at < ends.len() {
                         ends[at] += 1;
-                        at += at & at.wrapping_neg();
+                        at += at.isolate_lowest_one();
                     }
                 }
             }

@@ -115,7 +115,8 @@ impl<'a> Sheet<'a> {
         };
         let mut classes = self.pen.classes.borrow_mut();
         for key in classes.take_undefined() {
-            if let Some(text) = Some(key).filter(|_| self.pending.len() < end).and_then(definition)
+            if self.pending.len() < end
+                && let Some(text) = definition(key)
             {
                 let (start, shown) =
                     (self.pending.len(), &text[..text.floor_char_boundary(LONGEST)]);

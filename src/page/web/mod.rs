@@ -6,13 +6,16 @@
 #[cfg(feature = "pages")]
 mod explorer;
 #[cfg(feature = "pages")]
+mod pool;
+#[cfg(feature = "pages")]
 mod shell;
 
 use std::sync::LazyLock;
 
 #[cfg(feature = "pages")]
 pub(crate) use self::{
-    explorer::{Explorer, Fragment, Pool, Stop, with_blame},
+    explorer::{Explorer, Stop, with_blame},
+    pool::{Fragment, Pool},
     shell::{closing, opening, pack},
 };
 use crate::base::text::Text;

@@ -17,7 +17,7 @@ const POLICY: &str =
 
 /// A browser unpacks this with `DecompressionStream`.
 pub(crate) fn pack(text: &str) -> String {
-    let mut packer = GzEncoder::new(EncoderStringWriter::new(&STANDARD), Compression::new(4));
+    let mut packer = GzEncoder::new(EncoderStringWriter::new(&STANDARD), Compression::new(7));
     packer
         .write_all(text.as_bytes())
         .and_then(|()| packer.finish())
@@ -45,6 +45,7 @@ pub(crate) fn closing(book: &Book) -> String {
     let modules = [
         include_str!("script/packed.js"),
         include_str!("script/contents.js"),
+        include_str!("script/pool.js"),
         include_str!("script/rows.js"),
         include_str!("script/explorer.js"),
         include_str!("script/page.js"),

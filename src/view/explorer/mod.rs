@@ -34,6 +34,9 @@ struct Step<'a> {
     language: &'a Language,
 }
 
+/// Finds a function's track, and its index.
+type Find<'f, 't> = dyn Fn(&Language, &str) -> Option<(usize, &'t Versions)> + 'f;
+
 fn pen(theme: &Theme) -> Pen {
     let pen = Pen::new(Renderer::markup(theme.clone(), Medium::Html));
     pen.classes.borrow_mut().keeps_keys = true;
@@ -63,7 +66,6 @@ impl<'a> Passes<'a> {
         let (listed, history) = (self.listed(), self.selection.history);
         let (mut stops, mut functions) = (Vec::<Stop>::new(), Vec::new());
         let (mut function_of, mut pool_of) = (Table::default(), Table::default());
-        // Only what is shared by threads goes into the workers.
         let (selection, options) = (&self.selection, self.options);
         let worker = || {
             let (mut pen, passes) = (pen(theme), Passes::plain(selection, options));
@@ -106,7 +108,7 @@ impl<'a> Passes<'a> {
     fn steps_of<'t>(
         &self,
         entry: &Listed<'a>,
-        find: &dyn Fn(&Language, &str) -> Option<(usize, &'t Versions)>,
+        find: &Find<'_, 't>,
         pen: &mut Pen,
     ) -> Vec<Step<'a>> {
         let history = self.selection.history;
@@ -154,7 +156,7 @@ impl<'a> Passes<'a> {
         &self,
         run: &'a Run,
         stop: &Stop,
-        find: &dyn Fn(&Language, &str) -> Option<(usize, &'t Versions)>,
+        find: &Find<'_, 't>,
         pen: &mut Pen,
     ) -> Vec<Step<'a>> {
         let mut steps = Vec::new();
@@ -194,7 +196,7 @@ impl<'a> Passes<'a> {
                     .into_iter()
                     .map(|key| pen.classes.borrow_mut().class('U', key));
                 let stop = Stop {
-                    stat: Some(section.stat()).filter(|_| !change.is_first),
+                    stat: (!change.is_first).then(|| section.stat()),
                     remark: if change.is_first { "first dump".into() } else { stop.remark.clone() },
                     touched: if is_shown_whole { Vec::new() } else { touched.collect() },
                     whole,

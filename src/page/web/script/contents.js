@@ -26,7 +26,11 @@ async function followAddress() {
   const target = await findUnpacking(decodeURIComponent(location.hash.slice(1)));
   document.querySelector(".target")?.classList.remove("target");
   target?.classList.add("target");
-  if (target) reveal(target, target.matches(".line") ? "center" : "start");
+  // The pieces around it take their true heights only once they are in view.
+  for (let frame = 0; target && frame < 4; frame++) {
+    reveal(target, target.matches(".line") ? "center" : "start");
+    await new Promise(requestAnimationFrame);
+  }
 }
 
 export function watchContents() {

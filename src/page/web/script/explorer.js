@@ -5,13 +5,13 @@ import { around, button, isShortcut, make } from "./dom.js";
 import { showGraph } from "./graph.js";
 import { watchNames } from "./names.js";
 import { unpack } from "./packed.js";
+import { readPool } from "./pool.js";
 import { rowList } from "./rows.js";
 
 /**
  * @typedef {number | null} Index
  * @typedef {[number, Index, number, string, Index, number[] | null, string, number, Index, Index, Index]} Stored
  * @typedef {ReturnType<typeof readStop>} Stop
- * @typedef {{units: string[], fragments: string[][], marks: import("./names.js").Marks}} Pack
  */
 
 const VIEWS = ["diff", "whole", "graph"];
@@ -27,29 +27,6 @@ function readStop([index, holder, depth, pass, unit, stat, remark, pack, ...frag
   return { index, holder, depth, pass, unit, stat, remark, pack, fragments };
 }
 
-/**
- * @param {Element | undefined} element
- * @returns {Promise<Pack>}
- */
-async function readPack(element) {
-  const units = (await unpack(element?.textContent ?? "")).split("\0");
-  const fragments = (units.pop() ?? "").split("\n").map((fragment) => fragment.split("\t"));
-  return { units, fragments, marks: new Map() };
-}
-
-/**
- * @param {Pack} pack
- * @param {number} fragment
- */
-function assemble({ units, fragments }, fragment) {
-  let [html, at] = ["", 0];
-  for (const [, step, length] of fragments[fragment]?.[0]?.matchAll(/(\S+) (\S+) /g) ?? []) {
-    at += Number(step) + Number(length);
-    html += units.slice(at - Number(length), at).join("");
-  }
-  return html;
-}
-
 /** @param {Stop} stop */
 function counts({ stat }) {
   return stat ? [make("ins", {}, `+${stat[0]}`), make("del", {}, `-${stat[1]}`)] : [];
@@ -63,7 +40,7 @@ export async function explore(data) {
   const canOpen = (/** @type {Stop} */ stop) => stop.fragments.some((fragment) => fragment !== null);
   const caption = (/** @type {Index} */ unit) => functions[unit ?? -1]?.[0] ?? "";
   const holderOf = new Map(stops.map((stop) => [stop.index, stop.holder]));
-  /** @type {Map<number, Pack>} */
+  /** @type {Map<number, import("./pool.js").Pool>} */
   const packs = new Map();
   /** @type {Stop[]} */
   let listed = [];
@@ -103,9 +80,9 @@ export async function explore(data) {
     name.style.paddingLeft = `${Math.min(stop.depth, 6) * 10}px`;
     row.append(make("small", {}, `${stop.index || ""}`), name);
     const pack = packs.get(stop.pack);
-    const touched = pack?.marks.size ? pack.fragments[stop.fragments[0] ?? -1]?.[1]?.split(" ") : [];
+    const touched = pack?.marks.size ? pack.touched(stop.fragments[0] ?? -1) : [];
     for (const [id, colour] of pack?.marks ?? []) {
-      if (!touched?.includes(`U${id}`)) continue;
+      if (!touched.includes(`U${id}`)) continue;
       row.appendChild(make("b", { title: "Touched a marked name" }, "●")).style.color = colour;
     }
     row.append(...counts(stop));
@@ -142,7 +119,7 @@ export async function explore(data) {
     const isRelisted = inOnly !== only;
     [current, view, only] = [stop, inView, inOnly];
     if (!stop) return;
-    const pack = packs.get(stop.pack) ?? (await readPack(data.children[stop.pack]));
+    const pack = packs.get(stop.pack) ?? (await readPool(data.children[stop.pack]?.textContent ?? ""));
     if (!packs.has(stop.pack)) packs.set(stop.pack, pack);
     if (current !== stop || view !== inView) return;
     // A first dump has no diff, and other text has nothing else.
@@ -162,8 +139,8 @@ export async function explore(data) {
     );
     for (const [index, tab] of tabs.entries()) tab.ariaPressed = `${index === shown}`;
     if (fragment === null) pane.replaceChildren(make("p", {}, `${ABSENT[shown]}`));
-    else if (shown === 2) showGraph(pane, assemble(pack, fragment));
-    else pane.innerHTML = assemble(pack, fragment);
+    else if (shown === 2) showGraph(pane, pack.html(fragment));
+    else pane.innerHTML = pack.html(fragment);
     useMarks(pack.marks);
     if (shown === 0) root.scrollTo(0, 0);
     if (isRelisted) relist();
