@@ -51,8 +51,8 @@ pub fn run() -> Result<()> {
         (
             "Dataflow of 2,000 nodes",
             "dataflow a.hlo -o a.svg",
-            "Graphviz",
-            "dot -Tsvg a.dot -o dot.svg",
+            "Graphviz, stopped at 20 s",
+            "timeout 20 dot -Tsvg a.dot -o dot.svg || [ $? = 124 ]",
         ),
         (
             "Passes of GCC's folder",

@@ -37,6 +37,13 @@ pub(super) struct InLog<'a> {
     pub lineages: Sides<Lineage<'a>>,
 }
 
+impl InLog<'_> {
+    /// A report shows many dumps at once, and `!7` may mean something else in each.
+    fn salt(self) -> u64 {
+        if self.is_explored { 0 } else { self.scope }
+    }
+}
+
 /// A section, line by line.
 struct Laid {
     index: usize,
@@ -97,8 +104,9 @@ impl<'a> Hunks<'a> {
     fn lay(&self, index: usize) -> Laid {
         let (comparison, log) = (&self.comparison, self.in_log.unwrap_or_default());
         let section = &comparison.sections[index];
-        let keys = (self.marks.links.is_on.get() && !comparison.rules.is_exact)
-            .then(|| paired(comparison, section, mix(log.scope, index as u64), log.lineages));
+        let keys = (self.marks.links.is_on.get() && !comparison.rules.is_exact).then(|| {
+            paired(comparison, section, mix(log.scope, index as u64), log.salt(), log.lineages)
+        });
         Laid { index, entries: comparison.entries(section), keys }
     }
 
@@ -129,7 +137,16 @@ impl<'a> Hunks<'a> {
                 keys[side].link(&mut line, &body.instructions[own], self.comparison.names(side))
             }
             (Some(_), Err(_)) => {}
-            (None, _) => self.marks.links.link(self.comparison.modules[side], &mut line),
+            (None, _) => {
+                let (module, log) =
+                    (self.comparison.modules[side], self.in_log.unwrap_or_default());
+                self.marks.links.link(
+                    module,
+                    &mut line,
+                    &|_| mix(log.scope, laid.index as u64),
+                    log.salt(),
+                );
+            }
         }
         Some(line)
     }

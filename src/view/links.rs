@@ -41,8 +41,9 @@ struct Scope {
 pub(super) type Lineage<'a> = Option<&'a Table>;
 
 impl Links {
-    /// Links a line that is still as the module has it.
-    pub fn link(&self, module: &Module, line: &mut Line) {
+    /// Links a line that is still as the module has it. `scope` makes a key of the first line of its
+    /// function, and a `salt` sets all its names apart from those of other modules.
+    pub fn link(&self, module: &Module, line: &mut Line, scope: &dyn Fn(usize) -> u64, salt: u64) {
         let (Cow::Borrowed(text), true) = (&line.text, self.is_on.get()) else { return };
         let (address, offset) = (ptr::from_ref(module).addr(), module.source.offset_of(text));
         let mut scopes = self.scopes.borrow_mut();
@@ -53,7 +54,7 @@ impl Links {
             scopes.retain(|own| own.module != address);
             scopes.reverse();
             scopes.truncate(1);
-            scopes.push(Scope::read(module, offset, line.number));
+            scopes.push(Scope::read(module, offset, line.number, scope, salt));
             scopes.len() - 1
         });
         let accents = scopes[index].accents.get(line.number.wrapping_sub(scopes[index].first_line));
@@ -64,28 +65,31 @@ impl Links {
 }
 
 impl Scope {
-    fn read(module: &Module, offset: usize, number: usize) -> Self {
+    fn read(
+        module: &Module,
+        offset: usize,
+        number: usize,
+        scope: &dyn Fn(usize) -> u64,
+        salt: u64,
+    ) -> Self {
         let functions = module.functions();
         let next = functions.get(functions.partition_point(|own| own.bytes.end <= offset));
-        let (part, scope) = match next {
-            Some(function) if function.bytes.start <= offset => {
-                // Two functions may have one name, in two modules of one file.
-                (Part::of(function), mix(function.name.hashed(), function.lines.start as u64))
-            }
+        let part = match next {
+            Some(function) if function.bytes.start <= offset => Part::of(function),
             _ => {
                 let gap = &module.source
                     [offset..next.map_or(module.whole.bytes.end, |own| own.bytes.start)];
                 let bytes: usize = gap.whole_lines().take(LINES_OUTSIDE).map(str::len).sum();
-                (Part { bytes: offset..offset + bytes, first_line: number }, offset as u64)
+                Part { bytes: offset..offset + bytes, first_line: number }
             }
         };
         let mut accents = Vec::new();
         if part.bytes.len() <= LONGEST_FUNCTION && module.structure().has_names() {
             let mut resolver = Resolver::new(module, Reading::default());
             let mut body = resolver.read(std::slice::from_ref(&part));
-            let (names, scope) = (resolver.names(), mix(scope, module.language.name().hashed()));
+            let (names, scope) = (resolver.names(), scope(part.first_line));
             let keys = Keys::of(&body, names)
-                .map(names, &mut |_, name, key| scoped(name, key, scope, None));
+                .map(names, &mut |_, name, key| scoped(name, key, scope, None) ^ salt);
             for instruction in &body.instructions {
                 keys.link(&mut body.lines[instruction.line as usize], instruction, names);
             }
@@ -114,6 +118,7 @@ pub(super) fn paired(
     comparison: &Comparison,
     section: &Compared,
     scope: u64,
+    salt: u64,
     lineages: Sides<Lineage>,
 ) -> Sides<Keys> {
     let [old, new] = Side::BOTH.map(|side| Keys::of(&section.bodies[side], comparison.names(side)));
@@ -127,5 +132,6 @@ pub(super) fn paired(
         }
         _ => !scoped(name, key, scope, None),
     });
-    Sides { old, new }
+    let salted = |keys: Keys, names| keys.map(names, &mut |_, _, key| key ^ salt);
+    Sides { old: salted(old, names.old), new: salted(new, names.new) }
 }

@@ -190,7 +190,8 @@ impl<'a> Lines<'a> {
                     skipped += 1;
                     continue;
                 }
-                marks.links.link(module, &mut line);
+                let salt = options.extras.stage.as_deref().map_or(0, Text::hashed);
+                marks.links.link(module, &mut line, &|first| first as u64, salt);
                 // A line with a mark stays, even if it is debug information.
                 if reader.borrow_mut().edit(&mut line) || marks.names(number) {
                     if options.extras.stage.is_some() && module.language.is_ir() {

@@ -120,7 +120,7 @@ def test_contents_filter_and_a_line_of_a_packed_page_has_an_address(show):
 def test_the_explorer_follows_a_value_from_pass_to_pass(show):
     page = show("passes a.log", {"a.log": LOG}, "#pass=1&function=f")
     name(page, "%3").first.click()
-    expect(page.locator(".passes button:has(b)")).to_have_text(["2Unsign f●+1-1"])
+    expect(page.locator(".passes button:has(b)")).to_have_text(["2Unsignf●+1-1"])
     page.keyboard.press("j")
     page.keyboard.press("j")
     page.keyboard.press("2")

@@ -44,6 +44,14 @@ fn a_diff_links_partners_and_not_namesakes() {
 }
 
 #[test]
+fn stages_share_no_names_and_an_exact_diff_goes_by_spelling() {
+    let stage = |name| (name, code("llvm", "%1 = load i8, ptr @x"));
+    assert_eq!(groups(&irview::stages([stage("a"), stage("b")])), ["*%1", "@x", "*%1", "@x"]);
+    let exact = irview::diff(code("llvm", "ret i8 %1\n"), code("llvm", "ret i9 %1\n")).exact();
+    assert_eq!(groups(&exact), ["%1 %1"]);
+}
+
+#[test]
 fn only_an_output_with_something_to_click_has_the_script() {
     let has_script = |text| code("llvm", text).to_bundle().unwrap().html.contains("<script");
     assert!(has_script("ret i32 %1") && !has_script("ret void"));

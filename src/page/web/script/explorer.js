@@ -76,7 +76,12 @@ export async function explore(data) {
   });
   const passList = rowList("passes", (/** @type {Stop} */ stop) => {
     const row = button("", `${stop.pass} ${caption(stop.unit)} ${stop.remark}`, () => go(stop));
-    const name = make("span", {}, stop.pass, make("small", {}, ` ${only === null ? caption(stop.unit) : ""}`));
+    const name = make(
+      "span",
+      {},
+      make("span", {}, stop.pass),
+      make("small", {}, only === null ? caption(stop.unit) : ""),
+    );
     name.style.paddingLeft = `${Math.min(stop.depth, 6) * 10}px`;
     row.append(make("small", {}, `${stop.index || ""}`), name);
     const pack = packs.get(stop.pack);
