@@ -30,10 +30,13 @@ pub struct Stages {
 impl Stages {
     pub fn run(self) -> Result<ExitCode> {
         let (inputs, mut stages) = (Input::all(self.files)?, Vec::new());
+        // Beside other languages Python is source, although TVMScript is written in it too.
+        let is_python = |input: &Input| input.name().to_lowercase().ends_with(".py");
         for input in &inputs {
             let view = input.prepare(&self.view)?.into_view();
             view.check()?;
-            let is_source = !view.language().is_ir();
+            let is_source =
+                !view.language().is_ir() || is_python(input) && !inputs.iter().all(is_python);
             stages.push((input.name(), if is_source { view } else { self.view.apply(view) }));
         }
         let view = irview::stages(stages);

@@ -184,11 +184,11 @@ impl<'a> Marks<'a> {
 
     /// The key of the line of source that the line with this `number` is, or came from.
     pub fn origin(&self, module: &Module, number: usize) -> Option<u64> {
-        let stage = self.options.extras.stage.as_deref();
-        match stage.filter(|_| !module.language.is_ir() || module.language.is_text()) {
+        match &self.source {
             _ if !self.links.is_on.get() => None,
-            Some(name) => Some(place_key(name, number)),
-            None => self.source.as_ref()?.place(module, number),
+            Some(source) => source.place(module, number),
+            // A stage that has no locations may be what those of the others point to.
+            None => Some(place_key(self.options.extras.stage.as_deref()?, number)),
         }
     }
 
