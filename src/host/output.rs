@@ -55,14 +55,15 @@ impl View {
             .theme(Theme::default())
     }
 
-    /// As much as fits in about `budget` bytes of HTML, or else the error.
+    /// A [`bundle`](Self::bundle) of the view, or else of its error.
     pub(crate) fn bundle_or_error(&self, budget: usize) -> Bundle {
         self.bundle(budget)
             .or_else(|error| Self::of_error(&error).bundle(budget))
             .unwrap_or_default()
     }
 
-    fn bundle(&self, budget: usize) -> Result<Bundle, Error> {
+    /// As much as fits in about `budget` bytes of HTML, with no script.
+    pub(crate) fn bundle(&self, budget: usize) -> Result<Bundle, Error> {
         let plan = self.plan()?;
         let last_line = || self.module().map_or(0, |module| module.text().line_count());
         Bundle::draw(budget, &last_line, &|format, budget, out| {

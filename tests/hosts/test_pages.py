@@ -184,6 +184,7 @@ def test_an_export_runs_our_script_and_no_imitation(show):
     assert page.locator(".irview-view svg").evaluate("svg => svg.innerHTML.trim()") == (
         "<text>t</text>"
     )
+    assert page.locator("script").count() == 1
     assert "alert" not in page.locator(".irview-view").inner_html()
     name(page, "%3").first.click()
     assert page.evaluate(MARKED) == ["%3"] * 4

@@ -13,6 +13,7 @@ use crate::{
     base::controls::visible,
     cells::{Header, Host, Ran, Role, Session, Tool},
     host::session::is_name,
+    page::MAX_HTML,
     syntax::{highlight, scope::push_lines},
 };
 
@@ -103,7 +104,7 @@ impl Host for Page<'_> {
 
     fn show(&mut self, view: View, _: Role) -> Result<(), Error> {
         if let Some(shown) = &mut self.shown {
-            *shown += &view.to_bundle()?.html;
+            *shown += &view.bundle(MAX_HTML)?.html;
         }
         Ok(())
     }
