@@ -55,7 +55,7 @@ fn stages_share_no_names_and_an_exact_diff_goes_by_spelling() {
 fn python_is_the_source_of_what_points_to_it() {
     let ir = "func.func @f() {\n  return loc(\"/x/k.py\":2:4)\n}\n";
     let stages = [("k.py", code("tvmscript", "def f():\n  pass\n")), ("k.mlir", code("mlir", ir))];
-    assert_eq!(irview::stages(stages).to_bundle().unwrap().html.matches("class=\"S1\"").count(), 2);
+    assert_eq!(irview::stages(stages).to_bundle().unwrap().html.matches("class=\"S2\"").count(), 2);
 }
 
 #[test]
