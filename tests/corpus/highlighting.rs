@@ -6,9 +6,9 @@ use crate::{
 };
 
 fn files() -> impl Iterator<Item = (&'static str, std::path::PathBuf, String)> {
-    // Accelerate's samples are the cases of its printer, and Machine IR's are in pass dumps.
-    let languages =
-        SAMPLES.into_iter().filter(|(language, _)| !["accelerate", "llvm-mir"].contains(language));
+    // These have no folder of their own: what the corpus has of them is in its cases and dumps.
+    let elsewhere = ["accelerate", "gimple", "jaxpr", "llvm-mir", "objdump"];
+    let languages = SAMPLES.into_iter().filter(move |(language, _)| !elsewhere.contains(language));
     languages
         .flat_map(|(language, _)| folder(language).map(move |(path, text)| (language, path, text)))
 }

@@ -16,7 +16,7 @@ DISPLAYS = {
         "pow(width,",
         "loop {\n    let",
         "3 blocks",
-        "8 operations",
+        "9 operations",
         "renumber",
         "const 42",
         "fold",
@@ -47,7 +47,7 @@ DISPLAYS = {
 def test_it_runs_and_displays(name):
     subprocess.run([ROOT / "notebooks/run", name], check=True)
     page = BeautifulSoup((ROOT / f"notebooks/{name}.html").read_text(), "html.parser")
-    displays = page.select(".output > .irview")
+    displays = page.select(".output > :is(.irview, .irview-live)")
     for display, expected in zip(displays, DISPLAYS[name], strict=True):
         pictures = [base64.b64decode(img["src"].split(",")[1]) for img in display.select("img")]
         assert expected in display.get_text() + b"".join(pictures).decode()

@@ -17,14 +17,15 @@ border:1px solid #8886;border-radius:5px;padding:2px 8px;cursor:pointer}
 .irview-tools{display:flex;gap:4px;justify-content:end;margin-bottom:4px}
 .irview-view{max-height:75vh;overflow:auto;cursor:grab;user-select:none}
 .irview-view>svg{display:block;margin:auto;max-width:none;background:none}
-.irview-view .irview-label,.irview-small :is(.block,.node,.edge)>text{display:none}
-.irview-view.irview-small .irview-label{display:block}
+.irview-label{display:none}
+@media screen{.irview-small :is(.block,.node,.edge)>text:not(.irview-label){display:none}
+.irview-small .irview-label{display:block}}
 .irview-view .irview-reach{stroke:#0000;stroke-width:12;fill:none;stroke-dasharray:none}
 .irview-view .edge:hover>path[fill=none]{stroke:#0082ff;stroke-width:4}
 .irview-view .irview-end>rect:first-child{stroke:#0082ff;stroke-width:3}
 .irview-small .edge>path[fill=none],.irview-small g>rect:first-child{vector-effect:non-scaling-stroke}
 @media(pointer:coarse){.irview-tip button,.irview-tools button{padding:8px 14px}}
-@media print{.irview-tools{display:none}.irview-view{max-height:none}.irview-view>svg{max-width:100%;height:auto!important}}`;
+@media print{.irview-tools{display:none}.irview-view{max-height:none}.irview-view>svg{width:auto!important;max-width:100%;height:auto!important}}`;
 
 export function addStyle() {
   if (!document.querySelector("style.irview-style")) {
