@@ -46,7 +46,8 @@ def test_stages_chain_and_results_are_reused(kernel):
     assert "alloca" not in kernel.run("%%llvm | opt -passes=mem2reg | opt -S\n_").text
     assert "shl nsw" in kernel.run("%%llvm | opt -O2 -S\nunoptimised\n").text
     assert "did you mean `unoptimised`" in kernel.error("%%llvm\nunoptimized")
-    assert "llvm-dis" in kernel.error("%%llvm | opt\nunoptimised")
+    # Bitcode goes through llvm-dis.
+    assert "alloca" in kernel.run("%%llvm | opt\nunoptimised").text
 
 
 def test_mlir_opt_and_a_versioned_name(kernel):
