@@ -5,10 +5,12 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${IRVIEW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/irview}
 evcxr_version=0.22.0
+evcxr=$cache/evcxr-$evcxr_version
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2; exit 1; }
 has() { command -v "$1" >/dev/null; }
+has_evcxr() { [ -x "$evcxr/bin/evcxr_jupyter" ]; }
 
 apt_get() {
     local as_root=()
@@ -60,8 +62,8 @@ need_python() {
     local venv=$cache/python stamp
     stamp=$venv/$1.$(cat "$root"/scripts/requirements*.txt | cksum | tr ' ' -)
     if [ ! -e "$stamp" ] || [ ! -x "$venv/bin/python" ]; then
-        has python3 || die "please install Python 3.10 or later"
-        say "Installing Jupyter into $venv"
+        has python3 || die "please install Python 3.11 or later"
+        say "Installing $1 into $venv"
         python3 -m venv "$venv"
         "$venv/bin/python" -m pip install --disable-pip-version-check -r "$root/scripts/$1" |
             sed "/^Requirement already/d" >&2
@@ -74,12 +76,12 @@ need_python() {
 need_node_packages() {
     has npm || die "please install Node.js 26 or later"
     [ "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ] ||
-        npm ci --prefix "$root" --no-audit --no-fund >&2
+        npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund >&2
 }
 
 # need_evcxr PACKAGE...: puts evcxr_jupyter or evcxr_repl on PATH, and the kernel where Jupyter looks.
 need_evcxr() {
-    local prefix=$cache/evcxr-$evcxr_version package
+    local prefix=$evcxr package
     has cargo || die "please install Rust: https://rustup.rs"
     for package in "$@"; do
         [ ! -x "$prefix/bin/${package%_repl}" ] || continue
@@ -88,7 +90,8 @@ need_evcxr() {
         timeout 60 rustup component add rust-src >/dev/null 2>&1 || true
         cargo install --locked "$package@$evcxr_version" --root "$prefix" --target-dir "$prefix/build"
     done
-    rm -rf "$prefix/build"
+    # The second package needs nearly all that the first has compiled.
+    if [ -x "$prefix/bin/evcxr" ] && has_evcxr; then rm -rf "$prefix/build"; fi
     export PATH=$prefix/bin:$PATH
     if [ ! -e "$prefix/jupyter/kernels/rust/kernel.json" ]; then
         JUPYTER_PATH=$prefix/jupyter evcxr_jupyter --install >/dev/null
@@ -105,4 +108,13 @@ need_kernel() {
     irview=$root/target/release/irview
     "$irview" kernel install --prefix "$prefix"
     export JUPYTER_PATH=$prefix/share/jupyter${JUPYTER_PATH:+:$JUPYTER_PATH}
+}
+
+# need_wheel: builds the Python package from this checkout, and installs it beside Jupyter.
+need_wheel() {
+    local wheels=$root/target/wheels
+    say "Building irview's Python package"
+    rm -rf "$wheels"
+    (cd "$root" && maturin build --release --target-dir target --out "$wheels" >&2)
+    python -m pip install --quiet --disable-pip-version-check --force-reinstall "$wheels"/*.whl
 }

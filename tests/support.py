@@ -1,3 +1,4 @@
+import base64
 import json
 import subprocess
 import time
@@ -12,6 +13,20 @@ ROOT = Path(__file__).resolve().parents[1]
 BINARIES = ROOT / "target/debug"
 DEP = f":dep irview = {{ path = {json.dumps(str(ROOT))} }}"
 
+LOOP = """define i32 @"$a$"(i32 %n) {
+  br label %1
+
+1:
+  %2 = phi i32 [ 0, %0 ], [ %3, %1 ]
+  %3 = add i32 %2, 1
+  %4 = icmp slt i32 %3, %n
+  br i1 %4, label %1, label %5
+
+5:
+  ret i32 %3
+}
+"""
+
 PROTOCOL = """EVCXR_END_CONTENT
 EVCXR_BEGIN_CONTENT text/html
 ; EVCXR_BEGIN_CONTENT image/png
@@ -24,6 +39,16 @@ last"""
 def irview(*arguments, **options):
     command = [BINARIES / "irview", *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def check_example(name, expected):
+    """Runs a notebook as the README does. Each of its displays must have the text `expected` of it."""
+    subprocess.run([ROOT / "notebooks/run", name], check=True)
+    page = BeautifulSoup((ROOT / f"notebooks/{name}.html").read_text(), "html.parser")
+    displays = page.select(".output > :is(.irview, .irview-live)")
+    for display, text in zip(displays, expected, strict=True):
+        pictures = [base64.b64decode(img["src"].split(",")[1]) for img in display.select("img")]
+        assert text in display.get_text() + b"".join(pictures).decode()
 
 
 def have_ended(processes):

@@ -1,13 +1,17 @@
 //! `irview kernel …`
 
-use std::{env, ffi::OsString, path::PathBuf};
+use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
 use irview_kernel::Kernelspec;
 
-/// The arguments that run the kernel, before the connection file.
-pub const START: [&str; 2] = ["kernel", "start"];
+use crate::Launcher;
+
+/// The words that run the kernel, before the connection file.
+pub fn start(launcher: Launcher) -> Result<Vec<OsString>> {
+    Ok([launcher()?, vec!["kernel".into(), "start".into()]].concat())
+}
 
 #[derive(Subcommand)]
 pub enum Kernel {
@@ -34,11 +38,11 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, launcher: Launcher) -> Result<()> {
         match self {
             Self::Install { prefix } => {
                 let spec = Kernelspec::locate(prefix.as_deref())?;
-                spec.install(&env::current_exe()?, &START)?;
+                spec.install(&start(launcher)?)?;
                 eprintln!("Installed the kernel in {}", spec.folder.display());
             }
             Self::Uninstall { prefix } => {

@@ -2,7 +2,6 @@
 
 use std::{
     collections::HashSet,
-    env,
     io::{self, Write},
     path::{Path, PathBuf},
     process::{Command, ExitCode},
@@ -95,15 +94,16 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, launcher: crate::Launcher) -> Result<()> {
         let mut notebook = Notebook::open(&self.notebook)?;
         let path = page_for(&self.notebook, self.output.as_deref());
         let open = || Output::open(&path, &[Input::File(self.notebook.clone())]);
         // A bad path should fail now, and not after the cells have run.
         drop(open()?);
 
-        let mut kernel = Command::new(env::current_exe()?);
-        kernel.args(kernel::START);
+        let words = kernel::start(launcher)?;
+        let mut kernel = Command::new(&words[0]);
+        kernel.args(&words[1..]);
         let progress = &|number, total, source: &str| {
             let line =
                 irview::code("text", format_args!("[{number}/{total}] {}\n", summary(source)));

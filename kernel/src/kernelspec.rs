@@ -1,7 +1,9 @@
 //! Tells Jupyter how to start the kernel.
 
 use std::{
-    env, fs,
+    env,
+    ffi::OsString,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -31,11 +33,11 @@ impl Kernelspec {
         Ok(Self { folder: data.join("kernels/irview") })
     }
 
-    /// Has Jupyter run `program` with `arguments`, and then the connection file.
-    pub fn install(&self, program: &Path, arguments: &[&str]) -> Result<()> {
-        let program = program.to_str().context("the path of irview is not UTF-8")?;
+    /// Has Jupyter run these `words`, and then the connection file.
+    pub fn install(&self, words: &[OsString]) -> Result<()> {
+        let words = words.iter().map(|word| word.to_str()).chain([Some("{connection_file}")]);
         let spec = json!({
-            "argv": ([&[program], arguments, &["{connection_file}"]].concat()),
+            "argv": words.collect::<Option<Vec<_>>>().context("the path of irview is not UTF-8")?,
             "display_name": DISPLAY_NAME,
             "language": "rust",
             "interrupt_mode": "message",

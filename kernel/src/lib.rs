@@ -23,6 +23,7 @@ use jupyter_zmq_client::ConnectionInfo;
 
 use crate::{frontend::Frontend, shell::Shell, workspace::Workspace};
 pub use crate::{
+    ir::{IrCells, Screen},
     kernelspec::Kernelspec,
     processes::programs_on_path,
     runner::{Runner, summary},

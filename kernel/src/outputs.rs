@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use irview::Bundle;
+use irview::{Bundle, View, cells::Role};
 use serde_json::{Value, json};
 use tokio::{
     sync::watch,
@@ -11,6 +11,7 @@ use tokio::{
 
 use crate::{
     frontend::{Frontend, Publisher},
+    ir::Screen,
     wire::Message,
 };
 
@@ -81,41 +82,6 @@ impl<'a> Outputs<'a> {
         self.streams_end.saturating_duration_since(Instant::now() + time_to_stream(STREAM_BURST))
     }
 
-    pub async fn stream(&mut self, name: &str, text: &str) {
-        if self.stream.as_ref().is_some_and(|stream| stream.name != name) {
-            self.flush().await;
-        }
-        if !text.is_empty() && !self.drops_backlog() {
-            let new =
-                || Stream { name: name.into(), text: String::new(), due: Instant::now() + BATCH };
-            self.stream.get_or_insert_with(new).text += text;
-        }
-    }
-
-    /// Returns when stream text has waited long enough.
-    pub async fn due(&self) {
-        match &self.stream {
-            Some(stream) => sleep_until(stream.due).await,
-            None => std::future::pending().await,
-        }
-    }
-
-    pub async fn flush(&mut self) {
-        let Some(Stream { name, text, .. }) = self.stream.take() else { return };
-        let mut rest = &*text;
-        while !rest.is_empty() && !self.drops_backlog() {
-            let piece;
-            (piece, rest) = rest.split_at(rest.floor_char_boundary(STREAM_PIECE));
-            let content = json!({ "name": name, "text": piece });
-            self.streams_end =
-                self.streams_end.max(Instant::now()) + time_to_stream(content.to_string().len());
-            self.publish("stream", content).await;
-            if !self.stream_delay().is_zero() {
-                sleep(self.stream_delay()).await;
-            }
-        }
-    }
-
     pub async fn send(&mut self, kind: &str, content: Value) {
         self.flush().await;
         self.publish(kind, content).await;
@@ -154,6 +120,49 @@ impl<'a> Outputs<'a> {
         self.sent += 1;
         if self.sent > BURST {
             sleep(PACE).await;
+        }
+    }
+}
+
+impl Screen for Outputs<'_> {
+    async fn stream(&mut self, name: &str, text: &str) {
+        if self.stream.as_ref().is_some_and(|stream| stream.name != name) {
+            self.flush().await;
+        }
+        if !text.is_empty() && !self.drops_backlog() {
+            let new =
+                || Stream { name: name.into(), text: String::new(), due: Instant::now() + BATCH };
+            self.stream.get_or_insert_with(new).text += text;
+        }
+    }
+
+    async fn due(&self) {
+        match &self.stream {
+            Some(stream) => sleep_until(stream.due).await,
+            None => std::future::pending().await,
+        }
+    }
+
+    async fn flush(&mut self) {
+        let Some(Stream { name, text, .. }) = self.stream.take() else { return };
+        let mut rest = &*text;
+        while !rest.is_empty() && !self.drops_backlog() {
+            let piece;
+            (piece, rest) = rest.split_at(rest.floor_char_boundary(STREAM_PIECE));
+            let content = json!({ "name": name, "text": piece });
+            self.streams_end =
+                self.streams_end.max(Instant::now()) + time_to_stream(content.to_string().len());
+            self.publish("stream", content).await;
+            if !self.stream_delay().is_zero() {
+                sleep(self.stream_delay()).await;
+            }
+        }
+    }
+
+    async fn show(&mut self, _: View, bundle: Bundle, role: Role) {
+        match role {
+            Role::Log => self.display(data(bundle)).await,
+            Role::Result => self.result(data(bundle)).await,
         }
     }
 }

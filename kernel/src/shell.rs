@@ -1,15 +1,15 @@
 //! Takes requests one at a time, and gives each to the IR side or the Rust side.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Result, anyhow};
-use irview::cells::Header;
+use anyhow::{Context, Result, anyhow};
+use irview::{cells::Header, session};
 use serde_json::{Map, Value, json};
 use tokio::time::sleep;
 
 use crate::{
     frontend::{Frontend, answer_at_once},
-    ir::{self, IrCells},
+    ir::{self, IrCells, Screen},
     outputs::{Failure, Outputs},
     rust::RustCells,
     wire::Message,
@@ -25,6 +25,8 @@ pub struct Shell<'w> {
     frontend: Frontend,
     ir: IrCells,
     rust: RustCells<'w>,
+    /// Where Rust cells find the named results.
+    results: PathBuf,
     execution_count: u64,
     /// How many of the next requests were already queued when a cell failed.
     queued_behind_failure: usize,
@@ -32,8 +34,15 @@ pub struct Shell<'w> {
 
 impl<'w> Shell<'w> {
     pub fn new(frontend: Frontend, workspace: &'w Workspace) -> Self {
-        let (ir, rust) = (IrCells::new(workspace.results()), RustCells::new(workspace));
-        Self { frontend, ir, rust, execution_count: 0, queued_behind_failure: 0 }
+        let (ir, rust) = (IrCells::default(), RustCells::new(workspace));
+        Self {
+            frontend,
+            ir,
+            rust,
+            results: workspace.results(),
+            execution_count: 0,
+            queued_behind_failure: 0,
+        }
     }
 
     pub async fn serve(mut self) -> Result<()> {
@@ -65,7 +74,7 @@ impl<'w> Shell<'w> {
                 false => json!({ "status": "incomplete", "indent": "" }),
             }),
             "execute_request" => Some(self.execute(request).await),
-            "complete_request" if is_ir => Some(self.ir.complete(request)),
+            "complete_request" if is_ir => Some(self.ir.answer_tab(request)),
             "inspect_request" if is_ir => Some(ir::inspect()),
             "complete_request" | "inspect_request" => {
                 Some(self.rust.ask(request, &mut self.frontend).await)
@@ -91,6 +100,7 @@ impl<'w> Shell<'w> {
                 .ir
                 .run(header, body, &mut outputs, &mut self.frontend.interrupts)
                 .await
+                .and_then(|name| self.share(name))
                 .map(|()| None),
             // Front ends send empty cells to learn the count, which is no reason to start evcxr.
             None if code.trim().is_empty() => Ok(None),
@@ -114,6 +124,15 @@ impl<'w> Shell<'w> {
         reply["status"] = "error".into();
         reply["execution_count"] = count.into();
         reply
+    }
+
+    fn share(&self, name: Option<String>) -> Result<()> {
+        let Some((name, result)) =
+            name.as_deref().and_then(|name| Some((name, self.ir.session.result(name)?)))
+        else {
+            return Ok(());
+        };
+        session::save(&self.results, name, result).context("the result could not be kept")
     }
 
     async fn queued_after_lull(&self) -> usize {

@@ -6,6 +6,7 @@ mod error;
 pub(crate) mod parallel;
 mod sides;
 pub(crate) mod stack;
+pub(crate) mod stop;
 pub(crate) mod text;
 pub(crate) mod words;
 

@@ -11,6 +11,8 @@ use std::{
     thread::{self, available_parallelism},
 };
 
+use super::stop;
+
 /// Past this many, the thread that writes the output cannot keep up.
 const MAX_WORKERS: usize = 8;
 
@@ -49,9 +51,11 @@ pub(crate) fn map<T: Send + Sync>(
     let (results, next) =
         (Vec::from_iter((0..count).map(|_| OnceLock::new())), AtomicUsize::new(0));
     let work = || {
+        let _last = LastJob(&next, count);
         while let index = next.fetch_add(1, Ordering::Relaxed)
             && index < count
         {
+            stop::check();
             results[index].get_or_init(|| job(index));
         }
     };
@@ -64,14 +68,27 @@ pub(crate) fn map<T: Send + Sync>(
     results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
+/// Leaves the other workers no job, once one has none or is stopped.
+struct LastJob<'a>(&'a AtomicUsize, usize);
+
+impl Drop for LastJob<'_> {
+    fn drop(&mut self) {
+        self.0.store(self.1, Ordering::Relaxed);
+    }
+}
+
 /// Passes each item through a worker from `new_worker`, and the results to `sink` in order,
 /// each as soon as it is ready. Stops at the first error from `sink`.
 pub(crate) fn map_in_order<T: Send, U: Send, E, W: FnMut(T) -> U>(
     workers: usize,
     items: impl Iterator<Item = T> + Send,
     new_worker: impl Fn() -> W + Sync,
-    sink: impl FnMut(U) -> Result<(), E>,
+    mut sink: impl FnMut(U) -> Result<(), E>,
 ) -> Result<(), E> {
+    let sink = |result| {
+        stop::check();
+        sink(result)
+    };
     if workers <= 1 {
         return items.map(new_worker()).try_for_each(sink);
     }

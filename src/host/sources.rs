@@ -17,6 +17,9 @@ pub(crate) enum Folders {
     /// At most this one, whatever the options say.
     #[cfg(feature = "cells")]
     Only(Option<PathBuf>),
+    /// The usual ones, for any path but these, which come with their text.
+    #[cfg(feature = "cells")]
+    Besides(Vec<(String, String)>),
 }
 
 /// A view of optimisation remarks, on the lines of source that they are about. It takes LLVM's YAML
@@ -46,6 +49,13 @@ impl View {
         self.with(|options| options.source_roots.push(folder.into()))
     }
 
+    /// Gives [`source`](Self::source) the text of some paths that are no files, such as a notebook's cells.
+    #[cfg(feature = "cells")]
+    #[doc(hidden)]
+    pub fn source_among(self, texts: Vec<(String, String)>) -> Self {
+        self.source().reading_from(Folders::Besides(texts))
+    }
+
     pub(crate) fn reading_from(self, folders: Folders) -> Self {
         self.with(|options| options.extras.files = Some(Arc::new(folders)))
     }
@@ -55,6 +65,15 @@ impl SourceFiles for Folders {
     fn read(&self, file: SourceFile, roots: &[PathBuf]) -> Result<Vec<u8>, &'static str> {
         let (base, roots, mut allowed) = match self {
             Self::Usual => (PathBuf::from("."), roots, toolchains()),
+            #[cfg(feature = "cells")]
+            Self::Besides(texts) => {
+                let whole = Path::new(file.folder).join(file.path);
+                let given = texts.iter().find(|(path, _)| whole == **path);
+                return given.map_or_else(
+                    || Self::Usual.read(file, roots),
+                    |(_, text)| Ok(text.clone().into()),
+                );
+            }
             #[cfg(feature = "cells")]
             Self::Only(folder) => {
                 (folder.clone().ok_or("no file is read here")?, &[][..], Vec::new())

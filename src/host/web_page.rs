@@ -42,6 +42,12 @@ pub struct WebPage<'w> {
 }
 
 impl<'w> WebPage<'w> {
+    /// The script that answers clicks in each notebook output that no copy of it has taken yet.
+    #[doc(hidden)]
+    pub fn output_script() -> &'static str {
+        web::script_for(LIVE)
+    }
+
     /// Writes the top of a page.
     pub fn start(title: &str, out: &'w mut dyn Write) -> Result<Self, Error> {
         let mut page = Self { out, book: Book::default(), has_explorer: false };

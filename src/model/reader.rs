@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use super::{Line, Module, Part};
 use crate::{
-    base::{text::Text, words::counted},
+    base::{stop, text::Text, words::counted},
     syntax::structure::{Detail, Hiding, Lexicon, TokenKind},
 };
 
 pub(crate) struct Reader<'a> {
     module: &'a Module,
     hiding: Hiding<'a>,
+    pub folds_constants: bool,
     hidden_lines: usize,
     hidden_parts: usize,
+    folded_constants: usize,
     /// Whether the last line that stayed was blank, and whether any has gone since.
     last: (bool, bool),
 }
@@ -22,6 +24,8 @@ impl<'a> Reader<'a> {
         Self {
             module,
             hiding: Hiding::new(hides, module),
+            folds_constants: false,
+            folded_constants: 0,
             hidden_lines: 0,
             hidden_parts: 0,
             last: (true, false),
@@ -30,6 +34,7 @@ impl<'a> Reader<'a> {
 
     /// Gives `found` each line of `part` that stays, and the line as the source has it.
     pub fn read(&mut self, part: &Part, found: &mut dyn FnMut(Line<'a>, &'a str)) {
+        stop::check();
         for (number, text) in (part.first_line..).zip(part.text(&self.module.source).whole_lines())
         {
             let mut line = self.module.line(number, text);
@@ -66,15 +71,19 @@ impl<'a> Reader<'a> {
         if self.hiding.hides_clutter() {
             self.hiding.parts = long_constants(structure.lexicon(), &line.text);
             self.cut(line, "…");
+        } else if self.folds_constants {
+            let constants = long_constants(structure.lexicon(), &line.text);
+            self.folded_constants += constants.len();
+            line.replace(&Vec::from_iter(constants.into_iter().map(|part| (part, "…"))));
         }
         true
     }
 
     /// Follows a line that is not to be shown, and does not count what it would hide.
     pub fn skip(&mut self, line: &mut Line) {
-        let counts = (self.hidden_lines, self.hidden_parts);
+        let counts = (self.hidden_lines, self.hidden_parts, self.folded_constants);
         self.edit(line);
-        (self.hidden_lines, self.hidden_parts) = counts;
+        (self.hidden_lines, self.hidden_parts, self.folded_constants) = counts;
     }
 
     fn cut(&mut self, line: &mut Line, mark: &str) {
@@ -92,12 +101,15 @@ impl<'a> Reader<'a> {
         let what = if self.hiding.hides_clutter() { "Details" } else { "Debug information" };
         let (lines, parts) =
             (counted(self.hidden_lines, "line"), counted(self.hidden_parts, "annotation"));
-        match (self.hidden_lines, self.hidden_parts) {
+        let hidden = match (self.hidden_lines, self.hidden_parts) {
             (0, 0) => None,
             (_, 0) => Some(format!("{what} hidden: {lines}")),
             (0, _) => Some(format!("{what} hidden: {parts}")),
             _ => Some(format!("{what} hidden: {lines} and {parts}")),
-        }
+        };
+        let folded = (self.folded_constants > 0)
+            .then(|| format!("{} folded", counted(self.folded_constants, "long constant")));
+        hidden.into_iter().chain(folded).reduce(|hidden, folded| format!("{hidden}; {folded}"))
     }
 }
 

@@ -238,7 +238,9 @@ impl<'a> Lines<'a> {
 
     pub fn reader(self) -> SharedReader<'a> {
         self.module.highlight_whole();
-        RefCell::new(Reader::new(self.module, self.options.reading().hides)).into()
+        let mut reader = Reader::new(self.module, self.options.reading().hides);
+        reader.folds_constants = self.options.is_abridged();
+        RefCell::new(reader).into()
     }
 
     /// A row of our own, and before it an empty left pane if there are two. The order is reversed.

@@ -48,6 +48,12 @@ impl View {
         self.with(|options| options.outline = true)
     }
 
+    /// Hides debug information and the middle of long constants, for IR that the user did not write out.
+    #[doc(hidden)]
+    pub fn abridged(self) -> Self {
+        self.with(|options| options.extras.is_abridged = true)
+    }
+
     /// Keeps a notebook from folding a long module's functions.
     pub fn unfold(self) -> Self {
         self.with(|options| options.unfold = true)

@@ -69,12 +69,14 @@ pub(crate) struct Extras {
     pub stage: Option<String>,
     /// Whether the text is a unified diff.
     pub is_patch: bool,
+    /// Whether debug information and long constants are hidden, unless `--unfold` is given.
+    pub is_abridged: bool,
 }
 
 impl PartialEq for Extras {
     fn eq(&self, other: &Self) -> bool {
-        (&self.notes, &self.notices, self.is_patch)
-            == (&other.notes, &other.notices, other.is_patch)
+        (&self.notes, &self.notices, self.is_patch, self.is_abridged)
+            == (&other.notes, &other.notices, other.is_patch, other.is_abridged)
     }
 }
 
@@ -235,6 +237,10 @@ impl Options {
             && self.extras.notes.is_empty())
     }
 
+    pub fn is_abridged(&self) -> bool {
+        self.extras.is_abridged && !self.unfold
+    }
+
     pub fn sources(&self) -> Sources<'_> {
         Sources::new(self.extras.files.as_deref(), &self.source_roots)
     }
@@ -243,6 +249,7 @@ impl Options {
         let hides = match self {
             Self { simplify: true, .. } => Detail::Clutter,
             Self { no_debug: true, .. } | Self { source: true, .. } => Detail::Debug,
+            _ if self.is_abridged() => Detail::Debug,
             _ => Detail::Nothing,
         };
         Reading {

@@ -29,6 +29,27 @@ fn of_stages(mut stages: Vec<(String, View)>) -> View {
     View { theme, ..View::of(Subject::Stages(stages.into())) }
 }
 
+/// # Stages
+#[cfg(feature = "cells")]
+impl View {
+    /// For a view of [`stages`], each with its name. Any other view has none.
+    pub fn stages(&self) -> Vec<(String, Self)> {
+        let Subject::Stages(stages) = &self.subject else { return Vec::new() };
+        let alone = |view: &Self| view.clone().with(|options| options.extras.stage = None);
+        stages.iter().map(|(name, view)| (name.clone(), alone(view))).collect()
+    }
+
+    /// Changes each stage that is IR, or else this view itself.
+    pub fn each_stage(self, change: &dyn Fn(Self) -> Self) -> Self {
+        let Subject::Stages(_) = &self.subject else { return change(self) };
+        let changed = self
+            .stages()
+            .into_iter()
+            .map(|(name, view)| (name, if view.language().is_ir() { change(view) } else { view }));
+        Self { subject: of_stages(changed.collect()).subject, ..self }
+    }
+}
+
 pub(super) struct Stages<'a>(pub Vec<(&'a str, Listing<'a>)>);
 
 impl<'a> Stages<'a> {

@@ -1,14 +1,11 @@
 """The notebooks, through the README's command."""
 
-import base64
-import subprocess
-
 import pytest
-from bs4 import BeautifulSoup
-from support import ROOT
+from support import ROOT, check_example
 
 # For each notebook, something from each of its displays.
 DISPLAYS = {
+    "first-look": ["srem", "4 blocks", "phi", "arith.mulf"],
     "tour": ["@relu", "@gcd(", "def matmul", "isEmpty", "@evaluate(", *["@puts"] * 6],
     "your-own-ir": [
         "))\nin div",
@@ -42,12 +39,14 @@ DISPLAYS = {
     "accelerate": ["zipWith", "in let a1", "in let a1", "error: a parameter is used", "generate"],
 }
 
+# tests/compilers runs the others.
+RUST_NOTEBOOKS = [
+    path.stem
+    for path in sorted(ROOT.glob("notebooks/*.ipynb"))
+    if '"python3"' not in path.read_text()
+]
 
-@pytest.mark.parametrize("name", [path.stem for path in sorted(ROOT.glob("notebooks/*.ipynb"))])
+
+@pytest.mark.parametrize("name", RUST_NOTEBOOKS)
 def test_it_runs_and_displays(name):
-    subprocess.run([ROOT / "notebooks/run", name], check=True)
-    page = BeautifulSoup((ROOT / f"notebooks/{name}.html").read_text(), "html.parser")
-    displays = page.select(".output > :is(.irview, .irview-live)")
-    for display, expected in zip(displays, DISPLAYS[name], strict=True):
-        pictures = [base64.b64decode(img["src"].split(",")[1]) for img in display.select("img")]
-        assert expected in display.get_text() + b"".join(pictures).decode()
+    check_example(name, DISPLAYS[name])

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -107,3 +108,13 @@ def test_install_run_and_export(home, origin):
     run(irview, "export", "done.ipynb", cwd=home)
     page = BeautifulSoup((home / "done.html").read_text(), "html.parser")
     assert "-ret i8 1\n+ret i8 2" in page.get_text()
+
+
+def test_pip_installs_from_a_git_url(home):
+    run(sys.executable, "-m", "venv", home / "venv")
+    build = {"MATURIN_PEP517_ARGS": "--profile dev", "CARGO_PROFILE_DEV_DEBUG": "0"}
+    env = os.environ | build | {"CARGO_TARGET_DIR": str(home / "build")}
+    run(home / "venv/bin/pip", "install", "-q", f"git+{(home / 'source').as_uri()}", env=env)
+    script = "import irview; print(irview.diff('ret i8 0', 'ret i8 1').stat())"
+    assert subprocess.check_output([home / "venv/bin/python", "-c", script]) == b"+1 -1\n"
+    assert (home / "venv/share/jupyter/labextensions/irview/static/plugin.js").is_file()

@@ -3,18 +3,13 @@
 Screenshots are left in target/screenshots.
 """
 
-import json
-import os
 import re
-import secrets
-import socket
-import subprocess
-import time
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from support import DEP, ROOT, Kernel
+from servers import open_notebook, serve
+from support import DEP, LOOP, ROOT, Kernel
 
 SAMPLES = {
     name: (ROOT / f"tests/samples/sample.{name}").read_text()
@@ -24,19 +19,6 @@ AWKWARD = "\n$a$ \\(b\\) <img src=x onerror=alert(1)> &amp;\té " + "long " * 20
 KERNELSPEC = {"name": "irview", "display_name": "irview"}
 CHOSEN = {"light": "rgb(255, 255, 255)", "dark": "rgb(30, 30, 30)", "ansi": "rgb(30, 30, 30)"}
 
-LOOP = """define i32 @"$a$"(i32 %n) {
-  br label %1
-
-1:
-  %2 = phi i32 [ 0, %0 ], [ %3, %1 ]
-  %3 = add i32 %2, 1
-  %4 = icmp slt i32 %3, %n
-  br i1 %4, label %1, label %5
-
-5:
-  ret i32 %3
-}
-"""
 FASTER = LOOP.replace("add i32 %2, 1", "add nsw i32 %2, 2")
 DUMPS = [f"; *** IR Dump After $Pass{i}$ on $a$ ***\n{ir}" for i, ir in enumerate([LOOP, FASTER])]
 VIEWS = [
@@ -50,10 +32,6 @@ LONG = "".join(
     LOOP.replace("$a$", f"f{i}").replace("5:", "5:\n" + "  call void @g(i32 %3)\n" * 88)
     for i in range(1000)
 )
-
-# In milliseconds. It only has to end a hang, so it allows for a very busy machine.
-PATIENCE = 120_000
-expect.set_options(timeout=PATIENCE)
 
 # For each listing: its text, its layout, and each colour with the background that it lies on.
 MEASURE = """pres => pres.map(pre => {
@@ -81,15 +59,6 @@ def contrast(a, b):
 
     darker, lighter = sorted([luminance(a), luminance(b)])
     return (lighter + 0.05) / (darker + 0.05)
-
-
-def listening_url(runtime):
-    """The server writes its address, then a page to open it by, and only then listens."""
-    if not any(runtime.glob("jpserver-*-open.html")):
-        return None
-    info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
-    with socket.socket() as probe:
-        return info["url"] if probe.connect_ex(("127.0.0.1", info["port"])) == 0 else None
 
 
 @pytest.fixture(scope="module")
@@ -131,47 +100,8 @@ def lab(kernel, tmp_path_factory):
         cell.source = DEP if cell.source.startswith(":dep") else cell.source
     nbformat.write(live, home / "compilers.ipynb")
 
-    folders = ["JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"]
-    env = os.environ | {name: str(home / name) for name in folders}
-    settings = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab"
-    for name, values in {
-        "apputils-extension/themes": {"adaptive-theme": True},
-        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    }.items():
-        (settings / name).parent.mkdir(parents=True, exist_ok=True)
-        (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(values))
-    subprocess.run(["jupyter", "trust", home / "trusted.ipynb"], env=env, check=True)
-
-    token = secrets.token_hex()
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--LabApp.extension_manager=readonly",
-    ]
-    options += [f"--IdentityProvider.token={token}"]
-    with subprocess.Popen(["jupyter", "lab", *options], cwd=home, env=env) as server:
-        try:
-            deadline = time.monotonic() + PATIENCE / 1000
-            while not (url := listening_url(home / "JUPYTER_RUNTIME_DIR")):
-                assert server.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            yield lambda name: f"{url}doc/tree/{name}.ipynb?reset&token={token}"
-        finally:
-            server.terminate()
-
-
-def open_notebook(browser, url, scheme, height):
-    """JupyterLab draws cells one by one when it is idle, so callers wait for what they need."""
-    page = browser.new_page(color_scheme=scheme, viewport={"width": 1300, "height": height})
-    page.set_default_timeout(PATIENCE)
-    page.goto(url)
-    theme = f"JupyterLab {scheme.title()}"
-    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
-    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-    page.wait_for_selector("#jupyterlab-splash", state="detached")
-    page.wait_for_load_state("networkidle")
-    return page
+    with serve(home, trusted=["trusted.ipynb"]) as url:
+        yield lambda name: url(f"doc/tree/{name}.ipynb")
 
 
 def run_all(page):

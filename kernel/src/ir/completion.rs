@@ -9,10 +9,22 @@ use super::IrCells;
 use crate::{processes::programs_on_path, wire::Message};
 
 impl IrCells {
-    pub fn complete(&self, request: &Message) -> Value {
+    pub(crate) fn answer_tab(&self, request: &Message) -> Value {
         // The protocol counts characters.
         let cursor = request.content["cursor_pos"].as_u64().unwrap_or(u64::MAX) as usize;
         let typed: String = request.text("code").chars().take(cursor).collect();
+        let ((word, matches), end) = (self.complete(&typed), typed.chars().count());
+        json!({
+            "status": "ok",
+            "matches": matches,
+            "cursor_start": end - word.chars().count(),
+            "cursor_end": end,
+            "metadata": {},
+        })
+    }
+
+    /// The last word of what has been `typed` of a cell, and what it could become.
+    pub fn complete<'t>(&self, typed: &'t str) -> (&'t str, BTreeSet<String>) {
         let after_sigil = typed.trim_start().strip_prefix("%%").unwrap_or_default();
         let mut breaks = after_sigil.rmatch_indices([' ', '\t', '\n', '|']).map(|(at, _)| at);
         let word = &after_sigil
@@ -32,16 +44,7 @@ impl IrCells {
             }
             _ => Header::next_words(earlier),
         };
-        let matches: BTreeSet<_> =
-            candidates.into_iter().filter(|candidate| candidate.starts_with(word)).collect();
-        let end = typed.chars().count();
-        json!({
-            "status": "ok",
-            "matches": matches,
-            "cursor_start": end - word.chars().count(),
-            "cursor_end": end,
-            "metadata": {},
-        })
+        (word, candidates.into_iter().filter(|candidate| candidate.starts_with(word)).collect())
     }
 }
 

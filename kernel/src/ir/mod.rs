@@ -3,13 +3,12 @@
 mod completion;
 mod tools;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use irview::{
     Bundle, Dumps, Error, Source, View,
     cells::{Header, Host, Ran, Role, Session, Tool},
-    session,
 };
 use serde_json::{Value, json};
 use tokio::{
@@ -17,35 +16,45 @@ use tokio::{
     task::spawn_blocking,
 };
 
-use crate::outputs::{self, Outputs};
+/// Where a cell's outputs go: to a Jupyter front end, or to IPython.
+#[expect(async_fn_in_trait, reason = "a cell stays on one thread")]
+pub trait Screen {
+    /// Adds text to `stdout` or `stderr`.
+    async fn stream(&mut self, name: &str, text: &str);
 
+    async fn show(&mut self, view: View, bundle: Bundle, role: Role);
+
+    /// Returns when text has waited long enough for a [`flush`](Self::flush).
+    async fn due(&self) {
+        std::future::pending().await
+    }
+
+    async fn flush(&mut self) {}
+}
+
+#[derive(Default)]
 pub struct IrCells {
-    session: Session,
-    /// Where Rust cells find the named results.
-    folder: PathBuf,
+    pub session: Session,
 }
 
 impl IrCells {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { session: Session::default(), folder }
-    }
-
     /// The cell runs on a thread, since heartbeats and interrupts must still be answered. It
-    /// has a copy of the session, so an interrupt can leave it behind.
+    /// has a copy of the session, so an interrupt can leave it behind. Returns the name that its
+    /// result has been kept under.
     pub async fn run(
         &mut self,
         line: &str,
         body: &str,
-        outputs: &mut Outputs<'_>,
+        outputs: &mut impl Screen,
         interrupts: &mut watch::Receiver<()>,
-    ) -> Result<()> {
+    ) -> Result<Option<String>> {
         if line
             .split_whitespace()
             .take_while(|word| !word.contains('|'))
             .any(|word| ["--help", "-h"].contains(&word))
         {
             outputs.stream("stdout", &Header::help()).await;
-            return Ok(());
+            return Ok(None);
         }
         let header = Header::from_line(line)?;
         let (name, body, mut session) =
@@ -63,21 +72,14 @@ impl IrCells {
                 Request::Run(tool, input, reply) => {
                     _ = reply.send(tools::run(&tool, input, outputs, interrupts).await)
                 }
-                Request::Show(bundle, Role::Log) => outputs.display(outputs::data(bundle)).await,
-                Request::Show(bundle, Role::Result) => outputs.result(outputs::data(bundle)).await,
+                Request::Show(view, bundle, role) => outputs.show(view, bundle, role).await,
                 Request::Remark(text) => {
                     outputs.stream("stderr", &format!("irview: {text}\n")).await
                 }
             }
         }
-        let session = cell.await??;
-        if let Some(name) = name
-            && let Some(result) = session.result(&name)
-        {
-            session::save(&self.folder, &name, result).context("the result could not be kept")?;
-        }
-        self.session = session;
-        Ok(())
+        self.session = cell.await??;
+        Ok(name)
     }
 }
 
@@ -86,7 +88,7 @@ struct Remote(mpsc::UnboundedSender<Request>);
 
 enum Request {
     Run(Tool, Vec<u8>, oneshot::Sender<Ran>),
-    Show(Bundle, Role),
+    Show(View, Bundle, Role),
     Remark(String),
 }
 
@@ -106,7 +108,8 @@ impl Host for Remote {
     }
 
     fn show(&mut self, view: View, role: Role) -> Result<(), Error> {
-        self.0.send(Request::Show(view.to_bundle()?, role)).map_err(|_| Error::Interrupted)
+        let bundle = view.to_bundle()?;
+        self.0.send(Request::Show(view, bundle, role)).map_err(|_| Error::Interrupted)
     }
 
     fn remark(&mut self, text: String) {

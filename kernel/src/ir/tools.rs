@@ -15,10 +15,8 @@ use tokio::{
     sync::watch,
 };
 
-use crate::{
-    outputs::Outputs,
-    processes::{Family, programs_on_path},
-};
+use super::Screen;
+use crate::processes::{Family, programs_on_path};
 
 /// Jupyter's server drops all of a stream that is much longer.
 const MAX_DIAGNOSTICS: u64 = 1_000_000;
@@ -27,7 +25,7 @@ const MAX_DIAGNOSTICS: u64 = 1_000_000;
 pub async fn run(
     tool: &Tool,
     input: Vec<u8>,
-    outputs: &mut Outputs<'_>,
+    outputs: &mut impl Screen,
     interrupts: &mut watch::Receiver<()>,
 ) -> Ran {
     let mut ran = Ran::default();
@@ -42,7 +40,7 @@ async fn collect(
     tool: &Tool,
     input: Vec<u8>,
     ran: &mut Ran,
-    outputs: &mut Outputs<'_>,
+    outputs: &mut impl Screen,
 ) -> Result<(), Error> {
     let mut command = Command::new(&tool.program);
     command
@@ -91,7 +89,7 @@ async fn collect(
 async fn show_diagnostics(
     stderr: ChildStderr,
     ran: &mut Ran,
-    outputs: &mut Outputs<'_>,
+    outputs: &mut impl Screen,
 ) -> io::Result<()> {
     let mut shown = BufReader::new(stderr).take(MAX_DIAGNOSTICS);
     let mut line = Vec::new();

@@ -15,7 +15,7 @@ use crate::{
 };
 
 const NOT_INSTALLED: &str = "Rust cells need `evcxr_jupyter` on the PATH that Jupyter was started \
-    with. Install it with\n\n    cargo install --locked evcxr_jupyter@0.22.0\n\nIR cells work without it.";
+    with. Install Rust from https://rustup.rs if you have none, and then run\n\n    cargo install --locked evcxr_jupyter@0.22.0\n\nIR cells work without it.";
 
 pub struct Evcxr {
     family: Family,

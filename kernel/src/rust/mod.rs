@@ -11,6 +11,7 @@ use self::evcxr::Evcxr;
 use crate::{
     client::Sockets,
     frontend::Frontend,
+    ir::Screen,
     outputs::{Failure, Outputs},
     wire::Message,
     workspace::Workspace,

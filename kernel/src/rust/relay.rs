@@ -15,6 +15,7 @@ use super::evcxr::Evcxr;
 use crate::{
     client::Sockets,
     frontend::Frontend,
+    ir::Screen,
     outputs::{self, Failure, Outputs},
     wire::Message,
 };

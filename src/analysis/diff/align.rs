@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::{
-        Side, Sides,
+        Side, Sides, stop,
         text::{Table, mix},
     },
     model::{Instruction, NameId},
@@ -38,6 +38,7 @@ pub(super) fn align(partners: &mut Partners, sections: &mut [Compared], is_settl
         for section in
             sections.iter_mut().filter(|section| section.name.is_some() == takes_functions)
         {
+            stop::check();
             section.pairs = Aligner::new(partners, section).best();
         }
     }

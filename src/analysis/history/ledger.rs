@@ -108,6 +108,7 @@ impl<'a> Ledger<'a> {
         let latest = self.latest.max(run).map_or(0, |latest| self.runs[latest].index);
         self.snapshots.push(Snapshot {
             after: latest.saturating_sub(usize::from(!is_after)),
+            epoch: 0,
             module: module.clone(),
             is_module,
         });

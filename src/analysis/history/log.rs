@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    base::text::Text,
+    base::{stop, text::Text},
     model::Part,
     syntax::{
         Language,
@@ -75,6 +75,7 @@ pub(super) fn cut<'a>(log: &'a str, formats: &Formats<'a>) -> Vec<Dump<'a>> {
         let start = end;
         (end, number) = (end + line.len(), number + 1);
         if let Some((banner, announced)) = formats.banner(line) {
+            stop::check();
             let (language, format) = formats
                 .all
                 .iter()

@@ -14,6 +14,8 @@ mod log;
 mod loops;
 mod members;
 mod prefix;
+#[cfg(feature = "cells")]
+mod recording;
 mod schedule;
 mod selection;
 mod sighting;
@@ -27,8 +29,6 @@ use std::{ops::Range, sync::Arc};
 
 #[cfg(feature = "files")]
 pub(crate) use self::log::has_banner;
-#[cfg(feature = "cells")]
-pub(crate) use self::log::is_banner;
 pub use self::selection::Step;
 #[cfg(feature = "pages")]
 pub(crate) use self::tracks::Version;
@@ -38,6 +38,8 @@ pub(crate) use self::{
     change::Change,
     selection::{Filter, Selection},
 };
+#[cfg(feature = "cells")]
+pub(crate) use self::{log::is_banner, recording::Pair};
 use super::diff::{check_size, match_functions};
 use crate::{
     base::{Error, Sides},
@@ -57,10 +59,6 @@ pub(crate) struct History {
     /// If the log seems to be cut off, where.
     pub ending: Option<String>,
     /// The dumps of whole functions and modules, in order, without those that only repeat the last.
-    #[cfg_attr(
-        not(feature = "reports"),
-        expect(dead_code, reason = "only reports go back to them")
-    )]
     snapshots: Vec<Snapshot>,
 }
 
@@ -68,16 +66,20 @@ pub(crate) struct History {
 struct Snapshot {
     /// The index of the last run that was over.
     after: usize,
+    /// As for a [`Run`].
+    epoch: usize,
     module: Arc<Module>,
     /// Whether it has all the functions.
     is_module: bool,
 }
 
 /// One run of one pass, or a change that no single run is known to have made.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Run {
     /// Counted from 1. A change of unknown author has that of the run whose dump first shows it.
     pub index: usize,
+    /// Counts the texts that the history is made of. Inside one, an offset tells which dump is earlier.
+    epoch: usize,
     pub pass: String,
     pub unit: String,
     /// The functions that it ran on, as far as the log says.
@@ -96,6 +98,11 @@ pub(crate) struct Run {
 }
 
 impl History {
+    /// About how much IR it holds.
+    pub fn bytes(&self) -> usize {
+        self.snapshots.iter().map(|own| own.module.text().len()).sum::<usize>().max(self.log.len())
+    }
+
     /// The runs that one is inside, from the inside out.
     pub fn holders<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = &'a Run> {
         // An unattributed change comes before the run that shares its index.
@@ -124,35 +131,38 @@ impl History {
         let known =
             stages.iter().map(|(_, module)| &module.language).find(|language| !language.is_text());
         let language = known.cloned().unwrap_or(Language::TEXT);
-        let (mut runs, mut old) =
-            (Vec::new(), Arc::new(Module::new(language.clone(), String::new())));
-        let mut snapshots = Vec::new();
+        let mut old = Arc::new(Module::new(language.clone(), String::new()));
+        let mut history = Self::empty(language);
         for (pass, mut new) in stages {
-            check_size(new.text())?;
             if new.language.is_text() {
-                new = new.in_language(&language).into();
+                new = new.in_language(&history.language).into();
             }
-            let functions = new.functions().iter().map(|function| function.name.clone()).collect();
-            let sections = match_functions(Sides { old: &old, new: &new }, None);
-            let mut change = Change::new(Sides { old, new: new.clone() }, sections);
-            change.is_first = change.modules.old.text().is_empty();
-            runs.push(Run {
-                index: runs.len() + 1,
-                pass,
-                functions,
-                changes: vec![change],
-                ..Run::default()
-            });
-            snapshots.push(Snapshot { after: runs.len(), module: new.clone(), is_module: true });
-            old = new;
+            let old = std::mem::replace(&mut old, new.clone());
+            history.add(Run { pass, ..Run::default() }, Sides { old, new }, true)?;
         }
-        Ok(Self {
-            language,
-            log: Arc::default(),
-            preamble: Vec::new(),
-            runs,
-            ending: None,
-            snapshots,
-        })
+        Ok(history)
+    }
+
+    pub fn empty(language: Language) -> Self {
+        let (log, preamble, runs, ending, snapshots) = Default::default();
+        Self { language, log, preamble, runs, ending, snapshots }
+    }
+
+    /// Adds a run that changed one whole module into another. Unless that `is_main`, it led nowhere.
+    fn add(&mut self, run: Run, modules: Sides<Arc<Module>>, is_main: bool) -> Result<(), Error> {
+        check_size(modules.new.text())?;
+        let (epoch, index, module) = (self.runs.len(), self.runs.len() + 1, modules.new.clone());
+        let functions = module.functions().iter().map(|function| function.name.clone()).collect();
+        let sections = match_functions(Sides { old: &modules.old, new: &module }, None);
+        let mut change = Change::new(modules, sections);
+        change.is_first = change.modules.old.text().is_empty();
+        self.runs.push(Run { index, epoch, functions, changes: vec![change], ..run });
+        self.snapshots.extend(is_main.then_some(Snapshot {
+            after: index,
+            epoch,
+            module,
+            is_module: true,
+        }));
+        Ok(())
     }
 }

@@ -76,7 +76,7 @@ impl<'a> Selection<'a> {
                 .then(|| selection.changes(run).map(|change| selection.stat(change)).sum::<Stat>());
             stat.filter(|stat| is_about(run) && run.suspects.is_empty() || !stat.is_empty())
         };
-        selection.stats = parallel::map(history.log.len(), history.runs.len(), &stat);
+        selection.stats = parallel::map(history.bytes(), history.runs.len(), &stat);
         if selection.stats.iter().all(Option::is_none) {
             selection.emptiness = match (filter.adding, filter.removing) {
                 (Some(_), Some(_)) => Some("No pass matches both --adding and --removing.".into()),

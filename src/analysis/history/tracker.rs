@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     analysis::diff::{Extent, check_size},
-    base::{Error, Sides, text::Text},
+    base::{Error, Sides, stop, text::Text},
     model::Module,
     syntax::{
         Language,
@@ -102,6 +102,7 @@ impl<'a> Tracker<'a> {
 
     fn run(&mut self, progress: &dyn Fn(usize)) -> Result<(), Error> {
         for (index, dump) in self.dumps.iter().enumerate() {
+            stop::check();
             check_size(dump.ir.text(self.log))?;
             let run = self.schedule.run_of[index];
             let is_news = run.is_some_and(|run| self.schedule.runs[run].first == index);

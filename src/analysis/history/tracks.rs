@@ -27,7 +27,7 @@ pub(crate) struct Version<'a> {
     pub module: &'a Arc<Module>,
     pub function: FunctionId,
     /// Tells which of two dumps is the earlier.
-    moment: usize,
+    moment: (usize, usize),
     /// The changes to the function since the version before, with their runs.
     changes: Vec<(&'a Run, &'a Change)>,
     /// The lines of the log that show it.
@@ -74,10 +74,7 @@ impl History {
         queries: &[String],
     ) -> Result<Vec<Track<'_>>, Error> {
         let (mut tracks, mut indices) = (Vec::<Track>::new(), Table::default());
-        // Stages have no log to be placed in, but each has an index of its own.
-        let moment = |module: &Module, index| {
-            if self.log.is_empty() { index } else { module.whole.bytes.start }
-        };
+        let moment = |module: &Module, epoch| (epoch, module.whole.bytes.start);
         for snapshot in
             self.snapshots.iter().filter(|own| own.module.language.name() == language.name())
         {
@@ -103,7 +100,7 @@ impl History {
                     Version {
                         module,
                         function,
-                        moment: moment(module, snapshot.after),
+                        moment: moment(module, snapshot.epoch),
                         changes: Vec::new(),
                         sightings: Vec::new(),
                     },
@@ -124,7 +121,7 @@ impl History {
                 for track in change.own_functions().filter_map(|name| indices.get(&name.hashed())) {
                     let (versions, shown) = (
                         &mut tracks[*track as usize].versions,
-                        moment(&change.modules.new, run.index),
+                        moment(&change.modules.new, run.epoch),
                     );
                     let next = versions.partition_point(|version| version.moment < shown);
                     // A dump of a whole function that starts no version shows nothing new of it.

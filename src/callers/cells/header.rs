@@ -187,6 +187,14 @@ impl Header {
         self.kind() == Kind::Listing && self.view.are_plain()
     }
 
+    /// The words of a cell with this `body` that may name earlier results.
+    pub fn names_used(&self, body: &str) -> Vec<String> {
+        let files = [&self.view.against, &self.view.remarks].into_iter().flatten();
+        let words = files.filter_map(|path| path.to_str()).chain([body.trim()]);
+        let words = words.chain(self.diff.iter().flatten().map(String::as_str));
+        words.filter(|word| crate::host::session::is_name(word)).map(String::from).collect()
+    }
+
     /// A description of the options.
     pub fn help() -> String {
         Self::command().render_help().to_string()
@@ -220,8 +228,8 @@ impl Header {
     }
 }
 
-/// In a header a wrong language is a typo, and no reason to show plain text.
-fn language(name: &str) -> Result<Language, Error> {
+/// The language with this name. In a header a wrong one is a typo, and no reason to show plain text.
+pub fn language(name: &str) -> Result<Language, Error> {
     Language::find(name)?.ok_or_else(|| {
         let known = Header::next_words("");
         let hint = did_you_mean(&near_names(name, &known))

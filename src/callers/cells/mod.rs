@@ -7,15 +7,17 @@ mod binaries;
 mod compilers;
 mod header;
 mod options;
+mod recording;
 mod session;
 mod tool;
 
 pub use self::{
     binaries::Binary,
     compilers::Dumping,
-    header::Header,
+    header::{Header, language},
     options::{Summary, ViewOptions},
+    recording::Recording,
     session::{Host, Role, Session},
     tool::{Ran, Tool},
 };
-pub use crate::view::Kind;
+pub use crate::{base::stop::stoppable, view::Kind};

@@ -185,6 +185,11 @@ impl Session {
         if name == LAST { self.last.as_ref() } else { self.named.get(name) }
     }
 
+    /// Keeps IR from outside under a name, as `--name` does.
+    pub fn define(&mut self, name: &str, result: View) {
+        self.named.insert(name.into(), result);
+    }
+
     /// What a body can be, to stand for an earlier result.
     pub fn names(&self) -> Vec<String> {
         self.named.keys().cloned().chain(self.last.iter().map(|_| LAST.into())).collect()

@@ -28,12 +28,21 @@ pub(super) struct Code<'a> {
 /// Reads a code cell, and runs it if it is an IR cell that needs no tool.
 pub(super) fn read<'a>(session: &mut Session, context: Context, source: &'a str) -> Code<'a> {
     let as_code = |result| Code { shown: source, language: context.notebook.language(), result };
-    // In another kernel's notebook, `%%python` means something else.
-    let is_ours = context.notebook.language_name().is_none_or(|name| name == "rust");
+    let outputs = list(&context.cell["outputs"]);
+    // In another kernel's notebook, a header is ours only if we answered it.
+    let is_view = |output: &serde_json::Value| {
+        text(&output["data"]["text/html"]).contains(r#"class="irview"#)
+    };
+    let is_ours = match context.notebook.language_name() {
+        Some(name) if name != "rust" => {
+            outputs.iter().any(is_view)
+                && Header::split(source).is_some_and(|(line, _)| Header::from_line(line).is_ok())
+        }
+        _ => true,
+    };
     let Some((line, body)) = Header::split(source).filter(|_| is_ours) else {
         return as_code(None);
     };
-    let outputs = list(&context.cell["outputs"]);
     let mut header = match Header::from_line(line) {
         Ok(header) => header,
         Err(error) => return as_code(outputs.is_empty().then(|| context.problem(&error))),

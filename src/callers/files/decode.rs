@@ -5,7 +5,7 @@ use std::io::{Cursor, ErrorKind, Read};
 use encoding_rs::UTF_8;
 use flate2::read::MultiGzDecoder;
 
-use crate::{Error, MAX_INPUT, host, syntax::highlight::PIECE_BYTES};
+use crate::{Error, MAX_INPUT, base::stop, host, syntax::highlight::PIECE_BYTES};
 
 /// As in git, a NUL this early means a binary file. A later one is shown, as is one that
 /// ends a line: clang writes those in the comments of its assembly.
@@ -87,6 +87,7 @@ impl Iterator for Decoder<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let mut reader = self.reader.take()?;
         let count = loop {
+            stop::check();
             match reader.read(&mut self.buffer) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 count => break count.map_err(Error::read),

@@ -72,6 +72,22 @@ pub(super) fn tag(style: Style) -> Tag {
     Tag { open, close }
 }
 
+#[cfg(feature = "pages")]
+impl Theme {
+    /// The declarations that give a scope its look, for an editor.
+    pub fn css(&self, scope: crate::syntax::Scope) -> String {
+        let style = self.style(scope);
+        let effects = [
+            (Effects::BOLD, "font-weight:bold"),
+            (Effects::ITALIC, "font-style:italic"),
+            (Effects::UNDERLINE, "text-decoration:underline"),
+        ];
+        let effects =
+            effects.into_iter().filter(|(effect, _)| style.get_effects().contains(*effect));
+        Vec::from_iter(colors(style).chain(effects.map(|(_, css)| css.into()))).join(";")
+    }
+}
+
 /// SVG has no backgrounds behind text.
 pub(super) fn svg_tag(style: Style) -> Tag {
     let fill = style.get_fg_color().map(|color| format!(r#" fill="{}""#, hex(color)));

@@ -18,7 +18,7 @@ use super::{
     render::{Medium, escape_attribute, html},
 };
 use crate::{
-    base::{Error, Side, Sides},
+    base::{Error, Side, Sides, stop},
     model::{Look, Module, symbols::Symbols},
     syntax::Language,
 };
@@ -248,6 +248,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn flush(&mut self) {
+        stop::check();
         if self.failure.is_none() && !self.pending.is_empty() {
             self.failure = self
                 .out

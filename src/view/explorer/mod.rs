@@ -73,7 +73,7 @@ impl<'a> Passes<'a> {
             move |entry: &Listed<'a>| passes.steps_of(entry, find, &mut pen)
         };
         let Ok(()) = parallel::map_in_order(
-            parallel::worker_count(history.log.len()),
+            parallel::worker_count(history.bytes()),
             listed.iter(),
             worker,
             |steps| {

@@ -66,7 +66,7 @@ impl Versions {
             simplify: options.simplify,
             ..Options::default()
         };
-        parallel::map(history.log.len(), tracks.len(), &|index| {
+        parallel::map(history.bytes(), tracks.len(), &|index| {
             Self::of(&tracks[index], &plain, theme)
         })
     }

@@ -27,7 +27,7 @@ impl View {
             .map_or_else(|error| error, |kind| Error::UnusedOption { option, place: kind.place() })
     }
 
-    fn history(&self, option: &'static str) -> Result<Arc<History>, Error> {
+    pub(crate) fn history(&self, option: &'static str) -> Result<Arc<History>, Error> {
         match &self.subject {
             Subject::Passes(history) => Ok(history.clone()),
             _ => Err(self.refusal(option)),

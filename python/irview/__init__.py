@@ -1,0 +1,59 @@
+"""Compiler IR, highlighted, compared and drawn, in notebooks and terminals.
+
+irview.view(module)                     # text, a path, or a compiler's object
+irview.diff(before, after).stat()
+with irview.record() as run: ...        # the passes of TVM, JAX, Triton or Numba
+%load_ext irview                        # %%llvm, %%mlir, %%c | clang …
+"""
+
+from typing import Any
+
+from . import _core
+from ._core import Error
+from ._cprint import cprint
+from ._options import Options
+from ._record import Recording, record
+from ._subjects import code, diff, passes, remarks, stages, summary, view
+from ._view import Stat, Step, View
+
+__all__ = [
+    "Error",
+    "Options",
+    "Recording",
+    "Stat",
+    "Step",
+    "View",
+    "code",
+    "cprint",
+    "diff",
+    "languages",
+    "passes",
+    "record",
+    "remarks",
+    "stages",
+    "summary",
+    "themes",
+    "view",
+]
+__version__ = _core.VERSION
+
+
+def languages() -> list[str]:
+    """The names of the built-in languages, and of those that the user has installed."""
+    return [name for name, *_ in _core.languages()]
+
+
+def themes() -> list[str]:
+    """The names of the built-in themes."""
+    return _core.themes()
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext irview` calls this."""
+    from ._ipython import Cells
+
+    Cells(shell).install()
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": "irview._server"}]
