@@ -1,5 +1,6 @@
 """How each library hands out its IR. An object is known by its methods, so none is imported."""
 
+import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -32,7 +33,7 @@ def source_of(function: Any) -> Stages:
         return []
     path = function.__code__.co_filename
     whole = _core.code("python", "".join(linecache.getlines(path)))
-    return [(path, whole.option("lines", first, first + len(lines) - 1))]
+    return [(os.path.basename(path), whole.option("lines", first, first + len(lines) - 1))]
 
 
 def script_of(subject: Any, **options: object) -> str | None:

@@ -55,7 +55,7 @@ def linked_stages(view, line):
 )
 def test_a_triton_kernel_has_linked_stages(target, last):
     view = irview.view(compile_increment(target))
-    assert list(view.stages) == [__file__, "ttir", "ttgir", "llir", last]
+    assert list(view.stages) == ["test_others.py", "ttir", "ttgir", "llir", last]
     assert linked_stages(view, "tl.store") == 4
     assert "tt.load" in view.stages["ttir"].dataflow().render("dot")
 
@@ -66,7 +66,11 @@ def test_triton_is_recorded_each_time_and_restored(capfd):
         with irview.record("triton") as run:
             kernel = compile_increment()
         steps = run.all().steps()
-        assert len(steps) > 40 and "(unattributed)" not in {step.name for step in steps[1:]}
+        assert len(steps) > 40 and any(
+            step.name.startswith("LLVMDIScope") and step.stat for step in steps
+        )
+        # Triton prints nothing after a pass that runs inside another.
+        assert all("InlinerPass: inline" in step.suspects for step in steps if step.suspects)
         assert "ConvertTritonToTritonGPU" in run.adding("#blocked").steps()[0].name
     assert kernel.asm["ptx"] == compile_increment().asm["ptx"]
     assert dict(os.environ) == environment and "IR Dump" not in capfd.readouterr().err
@@ -77,7 +81,7 @@ def test_a_dispatcher_has_linked_stages():
     with pytest.raises(irview.Error, match="call it first"):
         irview.view(dispatcher)
     dispatcher(3)
-    assert linked_stages(irview.view(dispatcher), "sum += i * i") == 2
+    assert linked_stages(irview.view(dispatcher), "for i in") == 2
     plain = numba.njit(total)
     plain(3)
     assert "only with debug=True" in str(irview.view(plain))

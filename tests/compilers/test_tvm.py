@@ -4,7 +4,7 @@ import tvm
 from support import check_example
 from tvm import relax, te
 from tvm.ir.instrument import pass_instrument
-from tvm.transform import PassContext
+from tvm.ir.transform import PassContext
 
 
 def kernel():
@@ -26,9 +26,9 @@ def model():
 def test_cprint_prints_what_script_does(capsys):
     function, module = kernel(), model()
     for printable, options in [
-        (module, {"show_meta": True}),
+        (module, {"indent_spaces": 2}),
+        (function, {"show_meta": True}),
         (function, {"obj_to_underline": [function.body]}),
-        (function.body, {}),
     ]:
         irview.cprint(printable, style="dark", **options)
         assert capsys.readouterr().out.rstrip() == printable.script(**options).rstrip()

@@ -9,7 +9,7 @@ CELLS = [
     "%%llvm --diff a | opt -S -passes=instcombine,loop-deletion\na",
     "%%ll --cfg\n_",
     "%%c --passes --list | clang -O1 -S -x c - -o -\nint f(int x) { return x + x; }",
-    "%%text\n  >>> indented\n  ... text",
+    "%%text\n  >>> indented\n  ... text\n",
     "%%llvm --file a.ll",
 ]
 

@@ -91,7 +91,7 @@ def test_mistakes_are_exceptions(tmp_path):
         (irview.Error, "no pass dumps", lambda: irview.passes(LOOP)),
         (irview.Error, "takes a diff", irview.view(LOOP).stat),
         (irview.Error, "several stages", irview.stages({"a": LOOP, "b": FASTER}).cfg),
-        (RuntimeError, "import TVM", irview.record().__enter__),
+        (ValueError, "and not 'torch'", lambda: irview.record("torch")),
     ]:
         with pytest.raises(error, match=message):
             make()

@@ -21,7 +21,7 @@ def _():
 
 @app.cell
 def _(irview):
-    irview.diff("ret i32 0", "ret i32 333")
+    irview.diff("%a = add i32 0, 1", "%a = add i32 333, 1")
 """
 
 

@@ -91,7 +91,7 @@ export function watchNames(root, onMark = () => {}) {
   const paint = () => {
     const rules = [...marks].map(([id, colour]) => {
       const [use, definition] = [`${scope} .U${id}`, `${scope} .D${id}`];
-      return `${use},${definition}{background:${colour}55!important;border-radius:3px;
+      return `${use},${definition}{background:${colour}55!important;color:inherit!important;border-radius:3px;
       stroke:${colour}77;stroke-width:7px;stroke-linejoin:round;paint-order:stroke}
       ${definition}{box-shadow:0 0 0 1.5px ${colour}}`;
     });
@@ -101,7 +101,7 @@ export function watchNames(root, onMark = () => {}) {
   const light = (id = "") => {
     if (id === lit) return;
     lit = id;
-    lightRules.textContent = id && `${scope} .S${id}{background:#f0be1e44!important}`;
+    lightRules.textContent = id && `${scope} .S${id}{background:#f0be1e26!important;box-shadow:inset 3px 0 #f0be1e}`;
     root.append(lightRules);
   };
   const toggle = (id = "") => {

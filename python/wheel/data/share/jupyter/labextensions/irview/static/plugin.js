@@ -75,6 +75,8 @@ export async function makePlugin(load) {
         packages.state.Prec.highest(
           packages.language.language.computeN(["doc"], ({ doc }) => (fromHeader(languages, doc) ? [plain] : [])),
         ),
+        // The facet must never be empty.
+        packages.state.Prec.lowest(plain),
         colours((cell) => fromHeader(languages, cell)),
       ];
       extensions.addExtension({
