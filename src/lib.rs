@@ -72,7 +72,7 @@ pub use crate::printers::accelerate;
 pub use crate::printers::sil;
 pub use crate::{
     analysis::{diff::Stat, history::Step},
-    base::{Error, MAX_INPUT},
+    base::{Error, MAX_INPUT, MAX_LOG},
     host::{IrDisplay, cprint, session::cell},
     page::{Bundle, Format, IntoTheme, Theme},
     printers::doc,

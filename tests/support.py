@@ -36,8 +36,9 @@ EVCXR_ERROR_OCCURRED
 last"""
 
 
-def irview(*arguments, **options):
-    command = [BINARIES / "irview", *arguments]
+def irview(*arguments, optimised=False, **options):
+    """The debug build checks for overflow, and is too slow for huge inputs."""
+    command = [(ROOT / "target/release" if optimised else BINARIES) / "irview", *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
 
 

@@ -12,7 +12,7 @@ use crate::{
     generate,
     kernels::time_cells,
     measure::{figure, irview, seconds, stdout_of, table},
-    peers,
+    peers, python,
 };
 
 struct Feature {
@@ -21,6 +21,8 @@ struct Feature {
     /// The command's arguments before the file, and a cell's options.
     command: &'static str,
     cell: &'static str,
+    /// An expression of `text` and `old`.
+    python: &'static str,
     /// A shell command that does the nearest thing. `$1` is the file, and `$bat` is bat, with colours.
     peer: Option<&'static str>,
 }
@@ -29,35 +31,68 @@ const fn listing(
     name: &'static str,
     file: &'static str,
     options: &'static str,
+    python: &'static str,
     peer: Option<&'static str>,
 ) -> Feature {
-    Feature { name, file, command: options, cell: options, peer }
+    Feature { name, file, command: options, cell: options, python, peer }
 }
 
 const DELTA: Option<&str> = Some("git diff --no-index old.ll $1 | delta");
 
 const FEATURES: [Feature; 17] = [
-    listing("LLVM IR", "debug.ll", "", Some("$bat $1")),
-    listing("Machine IR", "machine.mir", "", None),
-    listing("MIR", "rust.mir", "", None),
-    listing("MLIR", "lowered.mlir", "", None),
-    listing("`--function`", "debug.ll", "--function step3", Some("$bat $1")),
-    listing("`--lines`", "debug.ll", "--lines 900:1000", Some("$bat -r 900:1000 $1")),
-    listing("`--number`", "debug.ll", "--number", Some("$bat --style=numbers $1")),
-    listing("`--outline`", "debug.ll", "--outline", None),
+    listing("LLVM IR", "debug.ll", "", "view(text)", Some("$bat $1")),
+    listing("Machine IR", "machine.mir", "", "view(text)", None),
+    listing("MIR", "rust.mir", "", "view(text)", None),
+    listing("MLIR", "lowered.mlir", "", "view(text)", None),
+    listing(
+        "`--function`",
+        "debug.ll",
+        "--function step3",
+        "view(text, function='step3')",
+        Some("$bat $1"),
+    ),
+    listing(
+        "`--lines`",
+        "debug.ll",
+        "--lines 900:1000",
+        "view(text, lines=(900, 1000))",
+        Some("$bat -r 900:1000 $1"),
+    ),
+    listing(
+        "`--number`",
+        "debug.ll",
+        "--number",
+        "view(text, number=True)",
+        Some("$bat --style=numbers $1"),
+    ),
+    listing("`--outline`", "debug.ll", "--outline", "view(text, outline=True)", None),
     listing(
         "Marks",
         "debug.ll",
         "--underline %1 --note 9:here --context 2",
+        "view(text, underline='%1', note=(9, 'here'), context=2)",
         Some("grep -C2 -w %1 $1 | $bat"),
     ),
-    listing("`--demangle`", "debug.ll", "--demangle", Some("c++filt < $1 | $bat")),
-    listing("`--no-debug`", "debug.ll", "--no-debug", Some("opt -strip-debug -S $1 | $bat")),
+    listing(
+        "`--demangle`",
+        "debug.ll",
+        "--demangle",
+        "view(text, demangle=True)",
+        Some("c++filt < $1 | $bat"),
+    ),
+    listing(
+        "`--no-debug`",
+        "debug.ll",
+        "--no-debug",
+        "view(text, no_debug=True)",
+        Some("opt -strip-debug -S $1 | $bat"),
+    ),
     Feature {
         name: "Diff",
         file: "new.ll",
         command: "diff old.ll",
         cell: "--diff old",
+        python: "diff(old, text)",
         peer: DELTA,
     },
     Feature {
@@ -65,6 +100,7 @@ const FEATURES: [Feature; 17] = [
         file: "new.ll",
         command: "diff --exact old.ll",
         cell: "--diff old --exact",
+        python: "diff(old, text, exact=True)",
         peer: DELTA,
     },
     Feature {
@@ -72,6 +108,7 @@ const FEATURES: [Feature; 17] = [
         file: "new.ll",
         command: "diff -y old.ll",
         cell: "--diff old -y",
+        python: "diff(old, text, side_by_side=True)",
         peer: Some("git diff --no-index old.ll $1 | delta -s -w 160"),
     },
     Feature {
@@ -79,6 +116,7 @@ const FEATURES: [Feature; 17] = [
         file: "opt.log",
         command: "passes",
         cell: "--passes",
+        python: "passes(text)",
         peer: Some("$bat $1"),
     },
     Feature {
@@ -86,6 +124,7 @@ const FEATURES: [Feature; 17] = [
         file: "mlir.log",
         command: "passes",
         cell: "--passes",
+        python: "passes(text)",
         peer: None,
     },
     Feature {
@@ -93,12 +132,16 @@ const FEATURES: [Feature; 17] = [
         file: "one.ll",
         command: "cfg",
         cell: "--cfg",
+        python: "view(text).cfg()",
         peer: Some("opt -passes=dot-cfg -disable-output $1 && dot -Tsvg .*.dot"),
     },
 ];
 
 pub fn run() -> Result<()> {
-    table("Each feature, in ms", "Feature | Input, KB | Library | Cell | Command | Peer | Ratio");
+    table(
+        "Each feature, in ms",
+        "Feature | Input, KB | Library | Python | Cell | Command | Peer | Ratio",
+    );
     let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
     generate::inputs(folders[0].path(), 1)?;
     generate::inputs(folders[1].path(), 10)?;
@@ -124,7 +167,7 @@ impl Host for InMemory {
         view.write(irview::Format::Html, &mut std::io::sink())
     }
 
-    fn remark(&mut self, _: String) {}
+    fn notify(&mut self, _: String) {}
 }
 
 impl Feature {
@@ -140,6 +183,8 @@ impl Feature {
         )?;
         let mut host = InMemory(fs::read_to_string(&path)?);
         let library = seconds(|| Ok(session.run(&header, "", &mut host)?))?;
+
+        let python = python::time_view(self.python, &path, &old_path)?;
 
         let cells =
             [&*format!("%%llvm --name old --outline --file {old_path:?}"), &format!("%%{line}")];
@@ -164,7 +209,7 @@ impl Feature {
             seconds(|| stdout_of(&mut shell))
         };
         let peer = self.peer.map(time_peer).transpose()?;
-        let times = [Some(library), Some(cell), Some(command), peer]
+        let times = [Some(library), Some(python), Some(cell), Some(command), peer]
             .map(|time| figure(time.map(|time| time * 1e3), 1));
         let size = fs::metadata(path)?.len() / 1000;
         println!(

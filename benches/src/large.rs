@@ -84,13 +84,19 @@ pub fn run(corpus: &Corpus) -> Result<()> {
         ours("passes a.log --to html")?,
     );
 
-    table("Listing the passes of a log", "Log, MB | Time, s | Peak memory, MB");
-    for megabytes in [20, 200] {
-        let path = folder.path().join("huge.log");
-        let text = log.repeat(megabytes * 1_000_000 / log.len() + 1);
-        fs::write(&path, &text)?;
-        let (_, all, peak) = stream(irview()?.args(["passes", "--list"]).arg(path))?;
-        println!("| {} | {:.2} | {peak:.0} |", text.len() / 1_000_000, all / 1e3);
+    table("Listing the passes of a log", "Log | MB | md5sum, s | irview, s | Peak memory, MB");
+    fs::write(folder.path().join("copies.log"), log.repeat(200_000_000 / log.len() + 1))?;
+    stdout_of(&mut shell(
+        "opt -O2 -print-before-all -print-after-all -disable-output input.ll 2> both.log",
+    ))?;
+    for (name, file) in
+        [("Copies of one of 4.5 MB", "copies.log"), ("`opt -O2`, before and after", "both.log")]
+    {
+        let path = folder.path().join(file);
+        let md5sum = seconds(|| stdout_of(Command::new("md5sum").arg(&path)))?;
+        let (_, all, peak) = stream(irview()?.args(["passes", "--list"]).arg(&path))?;
+        let megabytes = fs::metadata(path)?.len() / 1_000_000;
+        println!("| {name} | {megabytes} | {md5sum:.2} | {:.2} | {peak:.0} |", all / 1e3);
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ mod pages;
 mod peers;
 mod printing;
 mod processes;
+mod python;
 mod throughput;
 mod why;
 
@@ -54,6 +55,8 @@ enum Section {
     Inputs,
     /// Pages and the pass explorer, in a browser
     Pages,
+    /// `import irview` and `cprint`
+    Python,
     /// Layout, and SIL through its tree
     Print,
     /// A cold `:dep`
@@ -81,6 +84,7 @@ fn main() -> Result<()> {
             Section::Why => why::run()?,
             Section::Inputs => inputs::run()?,
             Section::Pages => pages::run(&folder)?,
+            Section::Python => python::run(&corpus)?,
             Section::Print => printing::run(&corpus)?,
             Section::Dep => kernels::cold_dep()?,
             Section::Export => export::run(&corpus)?,

@@ -14,7 +14,7 @@ use tempfile::TempPath;
 
 use crate::{input::Input, output::Output, pager::Pager, report, tell};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct Destination {
     /// What to write [default: ansi to a terminal, what FILE's extension says, or else text]
@@ -79,13 +79,26 @@ impl Sink<'_, '_> {
     /// Takes a view that the `options` have been applied to, or the summary that they ask for.
     pub fn write(&mut self, options: &ViewOptions, view: &View) -> Result<(), Error> {
         let summary = options.summary(view)?;
-        summary.iter().flat_map(|own| &own.remarks).for_each(|remark| tell(remark));
+        for remark in summary.iter().flat_map(|own| &own.remarks) {
+            tell(remark);
+        }
         let view = summary.as_ref().map_or(view, |own| &own.view);
         match self {
             Self::Stream(format, out) => view.write(*format, out),
             Self::Page(page) => page.add(view),
         }
     }
+}
+
+/// Writes a view to a file as `-o` does, in the format that its extension calls for.
+pub fn save(view: &View, path: &Path) -> Result<()> {
+    let mut destination = Destination {
+        output: Some(Path::new(".").join(path)),
+        is_for_summary: true,
+        ..Destination::default()
+    };
+    destination.titled(&path.file_stem().unwrap_or_default().to_string_lossy());
+    destination.show(&[], &|sink| sink.write(&ViewOptions::default(), view)).map(drop)
 }
 
 pub fn terminal_width() -> Option<u16> {

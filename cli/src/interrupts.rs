@@ -35,9 +35,9 @@ mod system {
 
     impl State {
         fn stop(&self, signal: Signal) {
-            Pid::from_raw(self.group.load(SeqCst))
-                .into_iter()
-                .for_each(|group| _ = kill_process_group(group, signal));
+            if let Some(group) = Pid::from_raw(self.group.load(SeqCst)) {
+                _ = kill_process_group(group, signal);
+            }
         }
     }
 

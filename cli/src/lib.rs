@@ -29,7 +29,7 @@ use irview::{
     cells::{Kind, ViewOptions},
 };
 
-pub use crate::tools::run as run_tool;
+pub use crate::{destination::save, tools::run as run_tool};
 
 /// Gives the words that start this command again.
 pub type Launcher<'a> = &'a dyn Fn() -> io::Result<Vec<OsString>>;

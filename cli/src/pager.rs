@@ -87,7 +87,9 @@ impl State {
 
 impl Write for Pager {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.begun.take().into_iter().for_each(|begun| _ = begun.send(()));
+        if let Some(begun) = self.begun.take() {
+            _ = begun.send(());
+        }
         lock(&self.state).write(bytes).map(|()| bytes.len())
     }
 

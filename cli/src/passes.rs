@@ -106,7 +106,7 @@ impl Passes {
         let style =
             ProgressStyle::with_template("Comparing dumps {wide_bar} {bytes}/{total_bytes}")?;
         let bar = ProgressBar::no_length().with_style(style);
-        let view = language.into_iter().fold(log, Source::language).into_passes(|done, total| {
+        let view = log.language_if_any(language).into_passes(|done, total| {
             if total >= BYTES_FOR_A_BAR {
                 bar.set_length(total as u64);
                 bar.set_position(done as u64);

@@ -28,18 +28,16 @@ pub struct Stages {
 }
 
 impl Stages {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<ExitCode> {
         let (inputs, mut stages) = (Input::all(self.files)?, Vec::new());
-        // Beside other languages Python is source, although TVMScript is written in it too.
-        let is_python = |input: &Input| input.name().to_lowercase().ends_with(".py");
         for input in &inputs {
             let view = input.prepare(&self.view)?.into_view();
             view.check()?;
-            let is_source =
-                !view.language().is_ir() || is_python(input) && !inputs.iter().all(is_python);
-            stages.push((input.name(), if is_source { view } else { self.view.apply(view) }));
+            stages.push((input.name(), view));
         }
-        let view = irview::stages(stages);
+        let title = self.view.take_title();
+        let view = irview::stages(stages).each_stage(&|view| self.view.apply(view));
+        let view = title.into_iter().fold(view, irview::View::title);
         self.destination.with(&self.view).show(&inputs, &|sink| sink.write(&self.view, &view))
     }
 }

@@ -5,6 +5,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use irview::{
     Error, MAX_INPUT,
     cells::{Dumping, Ran, Tool},
@@ -70,7 +71,12 @@ pub fn compile(dumping: &Dumping, relay: &Relay) -> Ran {
         Relay::prepare(&mut command);
         let child = spawn(tool, command)?;
         relay.send_to(&child);
-        collect(tool, child, reader, &mut log)
+        // LLVM writes a few bytes at a time, so a crate's dumps can take minutes.
+        let style = ProgressStyle::with_template("{msg} has dumped {bytes}").expect("it is valid");
+        let bar = ProgressBar::no_length()
+            .with_style(style)
+            .with_message(tool.program.escape_debug().to_string());
+        collect(tool, child, bar.with_finish(ProgressFinish::AndClear).wrap_read(reader), &mut log)
     };
     let failure = run().err();
     Ran {

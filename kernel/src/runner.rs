@@ -30,7 +30,7 @@ impl Runner<'_> {
         if let Some(language) = notebook.language_name() {
             ensure!(
                 language == "rust",
-                "this notebook is in {language}, and the kernel runs Rust and IR"
+                "this notebook is in {language}, and the kernel runs Rust and IR; run it in Jupyter, and then use `irview export`"
             );
         }
         tokio::runtime::Builder::new_current_thread()

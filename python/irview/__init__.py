@@ -52,7 +52,13 @@ def load_ipython_extension(shell: Any) -> None:
     """`%load_ext irview` calls this."""
     from ._ipython import Cells
 
-    Cells(shell).install()
+    shell.meta.irview = Cells(shell)
+    shell.meta.irview.install()
+
+
+def unload_ipython_extension(shell: Any) -> None:
+    """`%unload_ext` and `%reload_ext` call this."""
+    shell.meta.pop("irview").uninstall()
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from threading import RLock
 from typing import IO, Any
+from warnings import warn
 
 from . import _core
 from ._core import Recording
@@ -75,6 +76,15 @@ def tvm(tvm: Any, passes: Recording, undo: ExitStack) -> None:
         instrument(context)
         return context
 
+    # TVM tells no instrument that a pass has failed.
+    @_wrap(tvm.transform.Pass, "__call__", undo)
+    def _(run: Any, step: Any, module: Any) -> Any:
+        try:
+            return run(step, module)
+        except BaseException:
+            passes.end(str(step.info.name), None)
+            raise
+
     instrument(kind.current())
 
 
@@ -88,6 +98,10 @@ def jax(_jax: Any, passes: Recording, undo: ExitStack) -> None:
         with TemporaryDirectory(prefix="irview-") as folder, ExitStack() as restore:
             # The options are cached with the function, and so outlive this call.
             debug = options.executable_build_options.debug_options
+            if debug.xla_dump_to:
+                warn(
+                    f"while irview records, XLA dumps nothing to {debug.xla_dump_to}", stacklevel=1
+                )
             for name, value in {
                 "xla_dump_to": folder,
                 "xla_dump_hlo_pass_re": ".*",
@@ -157,9 +171,9 @@ def triton(triton: Any, passes: Recording, undo: ExitStack) -> None:
                 log.append(file.read().decode(errors="replace"))
                 sys.stderr.writelines(re.findall(r"(?m)^\S.*: (?:error|warning): .*\n", log[-1]))
         # No dump follows the last pass, so the module stands in for one.
-        for banner in re.findall(r"(?m)^// -----// IR Dump Before .*\n", log[-1])[-1:]:
-            if "'builtin.module'" in banner:
-                log.append(f"{banner.replace('Before', 'After', 1)}{module}\n\n")
+        banners = re.findall(r"(?m)^// -----// IR Dump Before .*\n", log[-1])
+        if banners and "'builtin.module'" in banners[-1]:
+            log.append(f"{banners[-1].replace('Before', 'After', 1)}{module}\n\n")
 
     @undo.callback
     def _() -> None:

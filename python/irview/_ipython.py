@@ -29,8 +29,8 @@ class Cells:
     def install(self) -> None:
         for name, _, aliases, extensions in _core.languages():
             for word in name, *aliases, *extensions:
-                # IPython has a `%%python` of its own. Ours from an earlier load are replaced.
-                if isinstance(self.shell.find_cell_magic(word) or partial(id), partial):
+                # IPython has a `%%python` of its own.
+                if not self.shell.find_cell_magic(word):
                     self.shell.register_magic_function(
                         no_var_expand(partial(self.run, word)), "cell", word
                     )
@@ -38,24 +38,29 @@ class Cells:
         self.shell.input_transformers_cleanup.insert(0, self.verbatim)
         self.shell.Completer.custom_matchers.append(self.complete)
 
-    def language_of(self, cell: str) -> str | None:
-        word = cell.lstrip().split(maxsplit=1)[0] if cell.strip() else ""
-        return word[2:] if word.startswith("%%") and word[2:] in self.magics else None
+    def uninstall(self) -> None:
+        for word in self.magics:
+            del self.shell.magics_manager.magics["cell"][word]
+        self.shell.input_transformers_cleanup.remove(self.verbatim)
+        self.shell.Completer.custom_matchers.remove(self.complete)
+
+    def split(self, cell: str) -> tuple[str, str, str] | None:
+        """The language, the options and the body of a cell that is ours."""
+        language, options, body = self.core.split(cell) or ("", "", "")
+        return (language.lower(), options, body) if language.lower() in self.magics else None
 
     def verbatim(self, lines: list[str]) -> list[str]:
         """IPython would strip prompts and indentation from a body, and refuse an empty one."""
-        cell = "".join(lines)
-        if not (language := self.language_of(cell)):
+        if not (parts := self.split("".join(lines))):
             return lines
-        header, _, body = cell.lstrip().partition("\n")
-        arguments = language, header[2 + len(language) :].strip(), body or "\n"
-        return [f"get_ipython().run_cell_magic{arguments!r}\n"]
+        language, options, body = parts
+        return [f"get_ipython().run_cell_magic({language!r}, {options!r}, {body or ' '!r})\n"]
 
     @context_matcher()  # type: ignore[untyped-decorator]
     def complete(self, context: CompletionContext) -> dict[str, Any]:
         lines = context.full_text.split("\n")[: context.cursor_line + 1]
         typed = "\n".join([*lines[:-1], lines[-1][: context.cursor_position]])
-        if not self.language_of(typed):
+        if not self.split(typed):
             return {"completions": []}
         word, matches = self.core.complete(typed)
         completions = [SimpleCompletion(match) for match in matches]
@@ -66,8 +71,9 @@ class Cells:
         line, variables, self.result = f"{language} {line}", self.shell.user_ns, None
         try:
             for name in self.core.names_used(line, body):
-                if name in variables:
-                    self.core.define(name, view(variables[name])._alone())
+                self.core.define(
+                    name, view(variables[name])._alone() if name in variables else None
+                )
             named = self.core.run(line, body, self)
         except (_core.Error, TypeError, OSError) as error:
             raise CellError(error) from None

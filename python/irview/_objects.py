@@ -14,7 +14,7 @@ def _has(subject: object, names: str) -> bool:
 
 
 def _ir(language: str | None, text: object) -> _core.View:
-    return _core.code(language, str(text)).option("abridged")
+    return _core.code(language, str(text)).option("abridged", True)
 
 
 def _together(stages: Stages) -> _core.View:

@@ -58,6 +58,8 @@ class Options(TypedDict, total=False):
 
 NAMES = list(Options.__annotations__)
 
+_REPEATABLE = "function", "source_root", "highlight", "underline", "underline_span", "note", "pass_"
+
 
 def calls(options: Mapping[str, object]) -> Iterator[tuple[str, tuple[object, ...]]]:
     """The methods that some options stand for, with their arguments."""
@@ -79,6 +81,8 @@ def calls(options: Mapping[str, object]) -> Iterator[tuple[str, tuple[object, ..
                 yield name, (value,)
             case Mapping() as items:
                 yield from ((name, item) for item in items.items())
+            case list() if name not in _REPEATABLE:
+                raise TypeError(f"{name} takes no list; a first and a last go in a tuple")
             case value:
                 for item in value if isinstance(value, list) else [value]:
                     yield name, item if isinstance(item, tuple) else (item,)

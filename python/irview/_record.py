@@ -59,13 +59,14 @@ class Recording(View):
         for name in () if self._libraries else _LIBRARIES:
             if name in sys.modules and name not in self._hooked:
                 warn(f"{name} was not recorded; import it before record()", stacklevel=2)
+        if passes := self._passes.finish():
+            self._core = passes
+            return
         self._absence = (
             "no pass ran while recording. A function that was compiled earlier comes from a cache: "
             "define it again, or call jax.clear_caches() or Numba's recompile()"
         )
-        if passes := self._passes.finish():
-            self._core = passes
-        elif kind is None:
+        if kind is None:
             warn(self._absence, stacklevel=2)
 
 

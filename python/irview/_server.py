@@ -2,7 +2,7 @@
 the outputs, with no copy of them in the browser, and needs no kernel."""
 
 import asyncio
-import re
+from contextlib import suppress
 
 from jupyter_server.base.handlers import APIHandler
 from jupyter_server.serverapp import ServerApp
@@ -19,7 +19,7 @@ class Settings(APIHandler):
     @web.authenticated
     def get(self) -> None:
         fields = "name", "title", "aliases", "extensions"
-        script = re.sub("^<script.*?>|</script>$", "", _core.output_script())
+        script = _core.output_script()
         languages = [dict(zip(fields, own, strict=True)) for own in _core.languages()]
         self.finish(
             {"languages": languages, "styles": dict(_core.scope_styles()), "script": script}
@@ -29,13 +29,17 @@ class Settings(APIHandler):
 class Spans(APIHandler):
     @web.authenticated
     async def post(self, language: str) -> None:
-        # Any other name could be the path of a language file.
-        if language not in (name for name, *_ in _core.languages()):
-            raise web.HTTPError(404, "there is no such language")
         if len(self.request.body) > MOST_BYTES:
             raise web.HTTPError(413, "the text is over the limit of 2 MiB")
-        view = _core.code(language, self.request.body.decode(errors="replace"))
-        self.finish(await asyncio.to_thread(view.render, "spans"))
+        self.finish(await asyncio.to_thread(_spans, language, self.request.body))
+
+
+def _spans(language: str, text: bytes) -> str:
+    # With a dot, it could be the path of a language file.
+    if "." not in language:
+        with suppress(_core.Error):
+            return _core.code(language, text.decode(errors="replace")).render("spans")
+    raise web.HTTPError(404, "there is no such language")
 
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:

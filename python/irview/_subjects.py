@@ -24,6 +24,10 @@ def _core_of(subject: Any, language: str | None, wants_locations: bool) -> _core
     if isinstance(subject, View):
         return subject._core
     if isinstance(subject, str):
+        if language is None and len(subject) < 1000 and os.path.isfile(subject):
+            from warnings import warn
+
+            warn(f"a str is taken for IR; to read the file, give Path({subject!r})", stacklevel=3)
         return _core.code(language, subject)
     if isinstance(subject, os.PathLike) and os.path.isdir(subject):
         return _core.dumps([subject], language)
@@ -43,8 +47,10 @@ def diff(
     old: object, new: object, language: Path | None = None, **options: Unpack[Options]
 ) -> View:
     """What changed from `old` to `new`. A name that only has a new number is not a change."""
-    core = _core.diff(view(old, language)._alone(), view(new, language)._alone())
-    return View(core)._with_all(options)
+    sides = [view(side, language)._alone() for side in (old, new)]
+    if options.get("unfold"):
+        sides = [side.option("abridged", False) for side in sides]
+    return View(_core.diff(*sides))._with_all(options)
 
 
 def summary(
@@ -66,14 +72,17 @@ def passes(dumps: object, language: Path | None = None, **options: Unpack[Option
     It takes a log as text or a path, a folder of dumps or a list of their paths, or the name of
     each pass with the IR after it, as a dictionary or as pairs.
     """
-    if isinstance(dumps, os.PathLike) and os.path.isdir(dumps):
-        core = view(dumps, language)._core
-    elif isinstance(dumps, str | bytes | os.PathLike | View):
+    chosen = os.fspath(language) if language else None
+    if isinstance(dumps, os.PathLike):
+        core = (
+            _core.dumps([dumps], chosen) if os.path.isdir(dumps) else _core.log_file(dumps, chosen)
+        )
+    elif isinstance(dumps, str | bytes | View):
         core = _core.log(view(dumps, language or "text")._core)
     elif isinstance(dumps, Iterable):
         items: list[Any] = list(dumps.items() if isinstance(dumps, Mapping) else dumps)
         if all(isinstance(item, str | os.PathLike) for item in items):
-            core = _core.dumps(items, os.fspath(language) if language else None)
+            core = _core.dumps(items, chosen)
         else:
             core = _core.passes([(str(name), view(ir, language)._alone()) for name, ir in items])
     else:

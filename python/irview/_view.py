@@ -12,15 +12,6 @@ from ._options import Path, calls
 
 Format = Literal["text", "ansi", "html", "page", "svg", "dot", "json", "spans"]
 
-_BY_EXTENSION: dict[str, Format] = {
-    ".html": "page",
-    ".htm": "page",
-    ".svg": "svg",
-    ".dot": "dot",
-    ".gv": "dot",
-    ".json": "json",
-}
-
 
 class Stat(NamedTuple):
     """How many lines a change adds and removes."""
@@ -72,7 +63,10 @@ class View:
         self._bundle = bundle
 
     def _with(self, option: str, *arguments: object) -> View:
-        return View(self._core.option(option, *arguments))
+        try:
+            return View(self._core.option(option, *arguments))
+        except OverflowError:
+            raise _core.Error(f"{option} cannot be given {arguments}") from None
 
     def _with_all(self, options: Mapping[str, object]) -> View:
         view = self
@@ -107,7 +101,8 @@ class View:
 
     def unfold(self) -> View:
         """Folds no function, and hides nothing of a compiler's object."""
-        return self._with("unfold")
+        whole = self._with("abridged", False)
+        return whole._with("unfold") if self._core.is_listing() else whole
 
     def demangle(self) -> View:
         """Shows symbols demangled."""
@@ -293,7 +288,7 @@ class View:
 
     def render(self, to: Format = "text") -> str:
         """The whole view. `"html"` is a fragment, and `"page"` a web page of its own."""
-        return self._core.render(to)
+        return self._core.page() if to == "page" else self._core.render(to)
 
     def to_html(self) -> str:
         """HTML with inline styles. Unlike a notebook output, it is never cut short."""
@@ -303,9 +298,9 @@ class View:
         """The text with ANSI colours."""
         return self.render("ansi")
 
-    def save(self, path: Path, to: Format | None = None) -> None:
+    def save(self, path: Path) -> None:
         """Writes a file, whole or not at all, in the format that its extension calls for."""
-        self._core.save(path, to or _BY_EXTENSION.get(os.path.splitext(path)[1].lower(), "text"))
+        self._core.save(path)
 
     def show(self) -> None:
         """Displays it now: as HTML in a notebook, in colour in a terminal, as text in a pipe."""

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use tokio::{runtime, sync::watch, time::sleep};
 
 use crate::{
-    errors::{raise, unlocked, with_message},
+    errors::{raise, raise_any},
     view::View,
 };
 
@@ -67,8 +67,16 @@ impl Cells {
         Header::from_line(line).map(|header| header.names_used(body)).unwrap_or_default()
     }
 
-    fn define(&mut self, name: &str, result: View) {
-        self.0.session.define(name, result.0);
+    /// The language's name and the rest of a cell's header, and its body, if it has a header.
+    #[staticmethod]
+    fn split(cell: &str) -> Option<(&str, &str, &str)> {
+        let (line, body) = Header::split(cell)?;
+        let (language, options) = line.split_at(line.find([' ', '\t', '|']).unwrap_or(line.len()));
+        Some((language, options, body))
+    }
+
+    fn define(&mut self, name: &str, result: Option<View>) {
+        self.0.session.define(name, result.map(|result| result.0));
     }
 
     fn complete<'t>(&self, typed: &'t str) -> (&'t str, Vec<String>) {
@@ -97,7 +105,7 @@ impl Cells {
             });
             runtime.shutdown_background();
             host.raised.take().map_or(Ok(()), Err)?;
-            outcome.map_err(|error| with_message(format_args!("{error:#}")))
+            outcome.map_err(raise_any)
         })?;
         Ok(name.and_then(|name| {
             let result = self.0.session.result(&name)?.clone();
@@ -129,7 +137,7 @@ impl Recording {
         self.0.add(name, &passes.0).map_err(raise)
     }
 
-    fn finish(&mut self, py: Python) -> PyResult<Option<View>> {
-        Ok(unlocked(py, || mem::take(&mut self.0).finish())?.map(View))
+    fn finish(&mut self) -> PyResult<Option<View>> {
+        Ok(mem::take(&mut self.0).finish().map_err(raise)?.map(View))
     }
 }

@@ -1,6 +1,6 @@
 //! The two ways out of the library: an error, and Ctrl-C.
 
-use std::cell::Cell;
+use std::sync::mpsc;
 
 use irview::{Format, cells::stoppable};
 use pyo3::{
@@ -28,24 +28,31 @@ pub fn raise(error: irview::Error) -> PyErr {
     }
 }
 
-/// A message can quote IR, control characters and all.
-pub fn with_message(message: impl std::fmt::Display) -> PyErr {
-    Error::new_err(irview::code("text", message).render(Format::Monochrome))
+/// The same for an error of the command or the kernel.
+pub fn raise_any(error: anyhow::Error) -> PyErr {
+    match error.downcast_ref::<std::io::Error>() {
+        Some(cause) => std::io::Error::new(cause.kind(), format!("{error:#}")).into(),
+        None => with_message(format_args!("{error:#}")),
+    }
 }
 
-thread_local!(static RAISED: Cell<Option<PyErr>> = const { Cell::new(None) });
+/// A message can quote IR, control characters and all.
+fn with_message(message: impl std::fmt::Display) -> PyErr {
+    Error::new_err(irview::code("text", message).render(Format::Monochrome))
+}
 
 /// Does `work` without the interpreter's lock, until it ends or a signal's handler raises.
 pub fn unlocked<T: Send>(
     py: Python,
     work: impl FnOnce() -> Result<T, irview::Error> + Send,
 ) -> PyResult<T> {
-    fn is_interrupted() -> bool {
+    let (sender, raised) = mpsc::channel();
+    let is_interrupted = move || {
         let raised = Python::try_attach(|py| py.check_signals().err()).flatten();
-        raised.map(|raised| RAISED.set(Some(raised))).is_some()
-    }
+        raised.is_some_and(|raised| sender.send(raised).is_ok())
+    };
     match py.detach(|| stoppable(is_interrupted, work)) {
         Some(outcome) => outcome.map_err(raise),
-        None => Err(RAISED.take().unwrap_or_else(|| PyKeyboardInterrupt::new_err(()))),
+        None => Err(raised.try_recv().unwrap_or_else(|_| PyKeyboardInterrupt::new_err(()))),
     }
 }

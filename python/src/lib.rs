@@ -13,7 +13,7 @@ mod _core {
     use std::{ffi::OsString, io::Cursor, path::PathBuf, process::ExitCode};
 
     use irview::{
-        Dumps, IntoLanguage, Language, Scope, Source, Theme, WebPage,
+        Dumps, Language, Scope, Source, Theme, WebPage,
         cells::{Binary, language},
     };
     use pyo3::{
@@ -35,7 +35,8 @@ mod _core {
     /// The language with this name, or the one that a `.json` file describes.
     fn chosen(name: Option<&str>) -> Result<Option<Language>, irview::Error> {
         match name {
-            None | Some("auto") => Ok(None),
+            None => Ok(None),
+            Some(name) if name.eq_ignore_ascii_case("auto") => Ok(None),
             Some(path) if path.to_lowercase().ends_with(".json") => {
                 let described = Language::from_json(Source::open(path)?.into_text()?);
                 described.map(Some).map_err(|error| error.at(path))
@@ -44,17 +45,14 @@ mod _core {
         }
     }
 
-    struct OrDetected(Option<Language>);
-
-    impl IntoLanguage for OrDetected {
-        fn into_language(self) -> Option<Language> {
-            self.0
-        }
-    }
-
     #[pyfunction]
     fn code(py: Python, language: Option<&str>, text: PyBackedStr) -> PyResult<View> {
-        View::made(py, || Ok(irview::code(OrDetected(chosen(language)?), &*text)))
+        View::made(py, || {
+            Ok(match chosen(language)? {
+                Some(language) => irview::code(language, &*text),
+                None => irview::code("auto", &*text),
+            })
+        })
     }
 
     #[derive(FromPyObject)]
@@ -83,7 +81,14 @@ mod _core {
                 (_, Input::Bytes(bytes)) => Source::new("the bytes", Cursor::new(&**bytes)),
                 (_, Input::Path(path)) => Source::open(path)?,
             };
-            Ok(source.language(OrDetected(chosen(language)?)).into_view())
+            Ok(source.language_if_any(chosen(language)?).into_view())
+        })
+    }
+
+    #[pyfunction]
+    fn log_file(py: Python, path: PathBuf, language: Option<&str>) -> PyResult<View> {
+        View::made(py, || {
+            Ok(Source::open(path)?.language_if_any(chosen(language)?).into_passes(|_, _| {}))
         })
     }
 

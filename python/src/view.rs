@@ -1,16 +1,15 @@
 //! A view, with its options by name.
 
-use std::{io::Write, ops::RangeInclusive, path::PathBuf};
+use std::{ops::RangeInclusive, path::PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-use irview::{Error, Format, Step, Theme, WebPage};
+use irview::{Error, Format, Step, Theme, WebPage, cells::Kind};
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
     types::PyTuple,
 };
 
-use crate::errors::unlocked;
+use crate::errors::{raise_any, unlocked};
 
 #[pyclass(frozen, from_py_object, module = "irview._core")]
 #[derive(Clone)]
@@ -25,14 +24,6 @@ impl View {
         make: impl FnOnce() -> Result<irview::View, Error> + Send,
     ) -> PyResult<Self> {
         unlocked(py, || make().and_then(|view| view.kind().map(|_| Self(view))))
-    }
-
-    fn write(&self, format: Option<Format>, title: &str, out: &mut dyn Write) -> Result<(), Error> {
-        if let Some(format) = format {
-            return self.0.write(format, out);
-        }
-        let mut page = WebPage::start(title, out)?;
-        page.add(&self.0).and_then(|()| page.finish())
     }
 }
 
@@ -55,9 +46,10 @@ fn change(option: &str, arguments: &Bound<PyTuple>) -> PyResult<Change> {
         };
     }
     Ok(methods! {
-        abridged(); all(); blame(); cfg(); dataflow(); demangle(); exact(); fold_unwind();
+        all(); blame(); cfg(); dataflow(); demangle(); exact(); fold_unwind();
         ignore_registers(); missed(); no_debug(); number(); outline(); side_by_side(); simplify();
         summary(); unfold();
+        abridged(is_on: bool) => (is_on);
         adding(text: String) => (&text);
         after(index: usize) => (index);
         against(other: View) => (&other.0);
@@ -79,10 +71,8 @@ fn change(option: &str, arguments: &Bound<PyTuple>) -> PyResult<Change> {
     })
 }
 
-/// `None` is a whole web page.
-fn format(name: &str) -> PyResult<Option<Format>> {
-    Ok(Some(match name {
-        "page" => return Ok(None),
+fn format(name: &str) -> PyResult<Format> {
+    Ok(match name {
         "terminal" => Format::for_stream(true),
         "pipe" => Format::for_stream(false),
         "ansi" => Format::Ansi,
@@ -94,7 +84,7 @@ fn format(name: &str) -> PyResult<Option<Format>> {
         "dot" => Format::Dot,
         "json" => Format::Json,
         _ => return Err(PyValueError::new_err(format!("there is no format `{name}`"))),
-    }))
+    })
 }
 
 type Row = (usize, String, String, (usize, usize), bool, Vec<String>, usize);
@@ -121,8 +111,8 @@ impl View {
         self.0.language().name()
     }
 
-    fn is_ir(&self) -> bool {
-        self.0.language().is_ir()
+    fn is_listing(&self) -> bool {
+        matches!(self.0.kind(), Ok(Kind::Listing | Kind::Stages))
     }
 
     fn stages(&self) -> Vec<(String, Self)> {
@@ -158,17 +148,20 @@ impl View {
 
     fn render(&self, py: Python, to: &str) -> PyResult<String> {
         let (format, mut out) = (format(to)?, Vec::new());
-        unlocked(py, || self.write(format, "irview", &mut out))?;
+        unlocked(py, || self.0.write(format, &mut out))?;
         Ok(String::from_utf8(out)?)
     }
 
-    fn save(&self, py: Python, path: PathBuf, to: &str) -> PyResult<()> {
-        let (format, title) = (format(to)?, path.file_stem().unwrap_or_default().to_string_lossy());
-        let failed = |error: std::io::Error| Error::Write(error.into()).at(path.display());
+    fn page(&self, py: Python) -> PyResult<String> {
+        let mut out = Vec::new();
         unlocked(py, || {
-            let mut draft = AtomicWriteFile::open(&path).map_err(failed)?;
-            self.write(format, &title, &mut draft)?;
-            draft.commit().map_err(failed)
-        })
+            let mut page = WebPage::start("irview", &mut out)?;
+            page.add(&self.0).and_then(|()| page.finish())
+        })?;
+        Ok(String::from_utf8(out)?)
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        unlocked(py, || Ok(irview_cli::save(&self.0, &path)))?.map_err(raise_any)
     }
 }

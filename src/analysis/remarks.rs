@@ -133,7 +133,9 @@ pub(crate) fn newly_missed<'a>(
 ) -> Vec<Remark<'a>> {
     // Printed remarks do not name their function, and records do.
     if old.iter().chain(&new).any(|own| own.function.is_empty()) {
-        old.iter_mut().chain(&mut new).for_each(|own| own.function = "");
+        for own in old.iter_mut().chain(&mut new) {
+            own.function = "";
+        }
     }
     let wherever = |own: &Remark| {
         key(
@@ -151,7 +153,9 @@ pub(crate) fn newly_missed<'a>(
     for key in keys {
         let counts = [&old, &new].map(|remarks| {
             let mut counts = Table::default();
-            remarks.iter().for_each(|own| *counts.entry(key(own)).or_default() += 1);
+            for own in remarks {
+                *counts.entry(key(own)).or_default() += 1;
+            }
             counts
         });
         for (remarks, mut others) in [&mut new, &mut old].into_iter().zip(counts) {

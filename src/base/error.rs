@@ -245,6 +245,9 @@ pub enum Error {
     /// The input is over [`MAX_INPUT`](crate::MAX_INPUT).
     #[error("the text is larger than the limit of 1 GiB")]
     TooLarge,
+    /// A log is over [`MAX_LOG`](crate::MAX_LOG).
+    #[error("the log is larger than the limit of 4 GiB")]
+    LogTooLarge,
     /// The `Display` implementation of the value to show returned an error.
     #[error("the value's `Display` implementation failed")]
     Display,

@@ -18,3 +18,6 @@ pub(crate) use self::{
 
 /// The largest input, in bytes. A larger one is refused.
 pub const MAX_INPUT: usize = 1 << 30;
+
+/// The largest log, in bytes. One less than 4 GiB, so that an offset fits 32 bits.
+pub const MAX_LOG: usize = u32::MAX as usize;

@@ -10,9 +10,8 @@ use std::{
 /// To ask may be slow: Python must take its lock.
 const BETWEEN_QUESTIONS: Duration = Duration::from_millis(100);
 
-#[derive(Clone, Copy)]
 struct Watch {
-    should_stop: fn() -> bool,
+    should_stop: Box<dyn FnMut() -> bool>,
     last_asked: Instant,
 }
 
@@ -22,8 +21,12 @@ struct Stopped;
 
 /// Does `work`, and asks `should_stop` on this thread ten times a second. `None` if that said so.
 #[cfg(feature = "cells")]
-pub fn stoppable<T>(should_stop: fn() -> bool, work: impl FnOnce() -> T) -> Option<T> {
-    let outer = WATCH.replace(Some(Watch { should_stop, last_asked: Instant::now() }));
+pub fn stoppable<T>(
+    should_stop: impl FnMut() -> bool + 'static,
+    work: impl FnOnce() -> T,
+) -> Option<T> {
+    let outer = WATCH
+        .replace(Some(Watch { should_stop: Box::new(should_stop), last_asked: Instant::now() }));
     // What the work shares are caches, which are filled whole or not at all.
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
     WATCH.set(outer);
@@ -35,12 +38,12 @@ pub fn stoppable<T>(should_stop: fn() -> bool, work: impl FnOnce() -> T) -> Opti
 
 /// A place to stop. It costs a look at the clock.
 pub(crate) fn check() {
-    if let Some(watch) = WATCH.get()
-        && watch.last_asked.elapsed() >= BETWEEN_QUESTIONS
-    {
-        WATCH.set(Some(Watch { last_asked: Instant::now(), ..watch }));
+    let Some(mut watch) = WATCH.take() else { return };
+    if watch.last_asked.elapsed() >= BETWEEN_QUESTIONS {
         if (watch.should_stop)() {
             resume_unwind(Box::new(Stopped));
         }
+        watch.last_asked = Instant::now();
     }
+    WATCH.set(Some(watch));
 }

@@ -50,7 +50,9 @@ impl Language {
         }
         let is_it = |(path, text): &(PathBuf, String)| {
             path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
-                || Self::is_described_by(text, name).contains(&true)
+                || ["name", "extensions"]
+                    .iter()
+                    .any(|field| Self::is_described_by(text, field, name))
         };
         descriptions().into_iter().find(is_it).map(load).transpose()
     }
@@ -63,7 +65,7 @@ impl Language {
         };
         descriptions()
             .into_iter()
-            .find(|(_, text)| Self::is_described_by(text, extension)[1])
+            .find(|(_, text)| Self::is_described_by(text, "extensions", extension))
             .map(load)
             .transpose()
     }

@@ -45,7 +45,8 @@ impl<'w> WebPage<'w> {
     /// The script that answers clicks in each notebook output that no copy of it has taken yet.
     #[doc(hidden)]
     pub fn output_script() -> &'static str {
-        web::script_for(LIVE)
+        let element = web::script_for(LIVE);
+        &element[web::SCRIPT_TAGS[0].len()..element.len() - web::SCRIPT_TAGS[1].len()]
     }
 
     /// Writes the top of a page.
@@ -72,9 +73,10 @@ impl<'w> WebPage<'w> {
         let renderer = || Format::Html.renderer(view.theme.as_deref());
         let theme = renderer()?.painter().map(|painter| painter.theme.clone()).unwrap_or_default();
         // An explorer takes the whole window, so there can be only one.
-        if let Some(explorer) =
-            plan.explore(&theme).filter(|_| !std::mem::replace(&mut self.has_explorer, true))
+        if !self.has_explorer
+            && let Some(explorer) = plan.explore(&theme)
         {
+            self.has_explorer = true;
             let mut report = Vec::new();
             let progress = plan.write(renderer()?, Some(2 * MOST_REPORT + 20_000), &mut report)?;
             let is_whole =

@@ -107,7 +107,9 @@ impl Blocks {
         {
             (first.name, first.key) = ("(entry)".into(), 0);
         }
-        blocks.all.iter_mut().for_each(|block| block.trim(body, lexicon));
+        for block in &mut blocks.all {
+            block.trim(body, lexicon);
+        }
         blocks.link(body, header, flow, lexicon);
         Some(blocks)
     }

@@ -33,7 +33,9 @@ pub(super) fn blocks(module: &Module, language: &dyn Steps, part: &Part, body: &
     let steps: Vec<_> = (0..lines.len()).map(|at| language.step(&lines, at)).collect();
     let mut labels = Table::default();
     for (at, step) in (0..).zip(&steps) {
-        step.label.into_iter().for_each(|label| _ = labels.entry(label.hashed()).or_insert(at));
+        if let Some(label) = step.label {
+            labels.entry(label.hashed()).or_insert(at);
+        }
     }
     let mut code =
         Code { module, language, steps, labels, blocks: Vec::new(), handlers: Vec::new() };
@@ -122,11 +124,17 @@ impl<'a> Code<'a> {
         for (at, step) in self.steps.iter().enumerate() {
             if let Action::Jump { branches, .. } = &step.action {
                 let targets = branches.iter().filter_map(|branch| self.target(branch.target?, at));
-                targets.for_each(|line| is_target[line] = true);
+                for line in targets {
+                    is_target[line] = true;
+                }
             }
-            tables[at].iter().for_each(|(_, line)| is_target[*line] = true);
+            for (_, line) in &tables[at] {
+                is_target[*line] = true;
+            }
         }
-        self.handlers.iter().for_each(|(_, handler)| is_target[*handler] = true);
+        for (_, handler) in &self.handlers {
+            is_target[*handler] = true;
+        }
 
         self.blocks = vec![(0..0, "")];
         // The last instruction of the block so far, whether anything jumps to it, and whether its name is settled.
@@ -195,7 +203,9 @@ impl<'a> Code<'a> {
                         goes_on = may_go_on.then_some("false");
                     }
                     Action::Computed { may_go_on } => {
-                        tables[at].iter().for_each(|(case, line)| add(*line, &case.to_string()));
+                        for (case, line) in &tables[at] {
+                            add(*line, &case.to_string());
+                        }
                         goes_on = may_go_on.then_some("false");
                     }
                 }
@@ -214,7 +224,9 @@ impl<'a> Code<'a> {
             if let (Some(label), Some((next, _))) = (goes_on, self.blocks.get(from + 1)) {
                 add(next.start, label);
             }
-            handlers.into_iter().for_each(|handler| add(handler, "unwind"));
+            for handler in handlers {
+                add(handler, "unwind");
+            }
         }
         edges
     }

@@ -104,7 +104,11 @@ impl Scopes {
             self.bindings.clear();
             self.open.truncate(self.base);
         }
-        (self.locals, self.owner, self.base) = (Table::default(), owner, self.open.len());
+        // Room for a usual function, so that the table is not built several times over.
+        self.locals.clear();
+        self.locals.shrink_to(256);
+        self.locals.reserve(256);
+        (self.owner, self.base) = (owner, self.open.len());
     }
 
     pub fn depth(&self) -> usize {

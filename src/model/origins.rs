@@ -57,23 +57,32 @@ impl Module {
             .map_or(part.bytes.end, |own| own.bytes.end);
         let text = &self.source[from.bytes.start..to.max(from.bytes.start)];
         let (mut current, mut open, mut lines) = ((usize::MAX, Vec::new()), Vec::new(), Vec::new());
+        // The earlier lines of an instruction whose location is on its last.
+        let mut instruction = Vec::new();
         for (first_line, text) in (from.first_line..).zip(text.whole_lines()) {
             let (start, code) = (self.source.offset_of(text), text.trimmed());
             let Some(function) = self.function_at(start) else { continue };
             let line = Part { bytes: start..start + text.len(), first_line };
             let opener = if code.starts_with('}') { open.pop() } else { Some(line.clone()) };
             open.extend(opener.clone().filter(|_| code.ends_with('{')));
+            if !self.structure().continues(code) {
+                instruction.clear();
+            }
             match self.structure().origin(code) {
                 Some(fact) => match fact.of {
                     Subject::Following => current = (function.bytes.start, self.locations(fact)),
-                    Subject::Instruction => lines.push((line, self.locations(fact))),
+                    Subject::Instruction => {
+                        let locations = self.locations(fact);
+                        let own = instruction.drain(..).chain([line]);
+                        lines.extend(own.map(|line| (line, locations.clone())));
+                    }
                     Subject::Region => lines.push((opener.unwrap_or(line), self.locations(fact))),
                     Subject::Name(_) => {}
                 },
                 None if current.0 == function.bytes.start && self.structure().is_code(code) => {
                     lines.push((line, current.1.clone()))
                 }
-                None => {}
+                None => instruction.push(line),
             }
         }
         lines.sort_by_key(|(line, _)| line.first_line);
@@ -89,7 +98,9 @@ impl Module {
         let (mut kept, mut files) = (Vec::new(), Vec::new());
         for part in parts {
             self.locate(part, &mut |line, locations| {
-                locations.iter().for_each(|location| push_new(&mut files, location.file.path));
+                for location in locations {
+                    push_new(&mut files, location.file.path);
+                }
                 if locations.iter().any(|location| location.is_on(&wanted.file, wanted.line)) {
                     line.push_to(&mut kept);
                 }

@@ -45,9 +45,9 @@ impl Part {
             (0..).zip(&parts).map(|(index, part)| (part.bytes.start as u64, index)).collect();
         order.sort_unstable();
         let mut sorted = Vec::new();
-        order
-            .into_iter()
-            .for_each(|(_, index): (_, u64)| parts[index as usize].clone().push_to(&mut sorted));
+        for (_, index) in order.into_iter() {
+            parts[index as usize].clone().push_to(&mut sorted);
+        }
         sorted
     }
 

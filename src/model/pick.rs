@@ -39,7 +39,9 @@ pub(crate) fn pick(modules: &[&Module], queries: &[String]) -> Result<Vec<Picked
         }
         let found =
             if has_synonym { find(&names, query, WHOLE_NAMES) } else { pick_names(&names, query)? };
-        found.into_iter().for_each(|index| is_picked[index] = true);
+        for index in found {
+            is_picked[index] = true;
+        }
     }
     let mut is_picked = is_picked.into_iter();
     let picked = |(module, notes): (&&Module, _)| {

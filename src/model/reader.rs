@@ -15,8 +15,10 @@ pub(crate) struct Reader<'a> {
     hidden_lines: usize,
     hidden_parts: usize,
     folded_constants: usize,
-    /// Whether the last line that stayed was blank, and whether any has gone since.
-    last: (bool, bool),
+    /// Whether the last line that stayed was blank.
+    follows_blank: bool,
+    /// Whether any line has gone since that one.
+    follows_hidden: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -28,7 +30,8 @@ impl<'a> Reader<'a> {
             folded_constants: 0,
             hidden_lines: 0,
             hidden_parts: 0,
-            last: (true, false),
+            follows_blank: true,
+            follows_hidden: false,
         }
     }
 
@@ -61,12 +64,12 @@ impl<'a> Reader<'a> {
         structure.hide(&line.text, &mut self.hiding);
         let is_blank = line.text.trimmed().is_empty();
         // The blank lines around a hidden run would pile up.
-        if self.hiding.is_whole_line || is_blank && self.last == (true, true) {
+        if self.hiding.is_whole_line || is_blank && self.follows_blank && self.follows_hidden {
             self.hidden_lines += usize::from(!is_blank);
-            self.last.1 = true;
+            self.follows_hidden = true;
             return false;
         }
-        self.last = (is_blank, false);
+        (self.follows_blank, self.follows_hidden) = (is_blank, false);
         self.cut(line, "");
         if self.hiding.hides_clutter() {
             self.hiding.parts = long_constants(structure.lexicon(), &line.text);

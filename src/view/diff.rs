@@ -152,7 +152,9 @@ fn picked_functions(
         {
             functions[side]
                 .retain(|id| queries.is_empty() || picked.functions.binary_search(id).is_ok());
-            picked.notes.iter().for_each(|note| push_new(notes, note));
+            for note in &picked.notes {
+                push_new(notes, note);
+            }
         }
     }
     Ok(Some(functions))

@@ -128,7 +128,9 @@ impl<'a> Cfg<'a> {
         }
         if let [label, instructions @ ..] = &mut lines[..] {
             let margin = instructions.iter().map(|line| line.text.indentation()).min().unwrap_or(0);
-            instructions.iter_mut().for_each(|line| line.replace(&[(0..margin, "  ")]));
+            for line in instructions.iter_mut() {
+                line.replace(&[(0..margin, "  ")]);
+            }
             // MIR's label opens a brace.
             label.crop(
                 label.text.indentation()

@@ -271,7 +271,9 @@ impl<'a> Hunks<'a> {
         } else {
             (Look::AddedLine, Look::AddedToken)
         };
-        entry.emphasis[side].iter().for_each(|range| line.accent(range.clone(), token));
+        for range in &entry.emphasis[side] {
+            line.accent(range.clone(), token);
+        }
         let is_counted = self.in_log.is_some() || side == Side::New;
         if is_counted {
             self.marks.underline_spans(&mut line);

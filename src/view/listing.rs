@@ -239,7 +239,7 @@ impl<'a> Lines<'a> {
     pub fn reader(self) -> SharedReader<'a> {
         self.module.highlight_whole();
         let mut reader = Reader::new(self.module, self.options.reading().hides);
-        reader.folds_constants = self.options.is_abridged();
+        reader.folds_constants = self.options.extras.is_abridged;
         RefCell::new(reader).into()
     }
 

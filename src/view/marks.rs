@@ -119,8 +119,6 @@ impl<'a> Marks<'a> {
             return Ok(marks);
         }
         let shown = shown();
-        let source =
-            shown.iter().find(|shown| shown.is_counted).map_or("", |shown| &shown.module.source);
         let mut numbered = options.highlights.clone();
         numbered.extend(options.notes.iter().map(|note| Interval::at(note.line)));
         let mut marked =
@@ -128,7 +126,7 @@ impl<'a> Marks<'a> {
         for underline in &options.underlines {
             match underline {
                 Underline::Span { line, columns } => {
-                    marks.spans.push((*line, span(source, *line, *columns)?));
+                    marks.spans.push((*line, span(&shown, *line, *columns)?));
                     numbered.push(Interval::at(*line));
                 }
                 Underline::Text(text) => {
@@ -141,7 +139,7 @@ impl<'a> Marks<'a> {
                 }
             }
         }
-        check_shown(&numbered, &shown, source)?;
+        check_shown(&numbered, &shown)?;
         marked.extend(&numbered);
         Ok(Self { numbered: joined(numbered), marked: joined(marked), ..marks })
     }
@@ -302,11 +300,11 @@ pub(super) fn pull_comment_in(line: &mut Line, structure: &dyn Structure) {
     line.replace(&[(padding.clone(), "  ")][..usize::from(padding.len() > 2)]);
 }
 
-fn check_shown(marked: &[Interval], shown: &[Shown], source: &str) -> Result<(), Error> {
+fn check_shown(marked: &[Interval], shown: &[Shown]) -> Result<(), Error> {
     if marked.is_empty() {
         return Ok(());
     }
-    let (count, mut visible) = (source.line_count(), Vec::new());
+    let mut visible = Vec::new();
     for Shown { module, parts, .. } in shown.iter().filter(|shown| shown.is_counted) {
         visible.extend(
             parts.iter().map(|part| Interval {
@@ -315,6 +313,11 @@ fn check_shown(marked: &[Interval], shown: &[Shown], source: &str) -> Result<(),
             }),
         );
     }
+    // The dumps that are shown say nothing of how long their log is.
+    let count = match shown.iter().find(|shown| shown.is_counted) {
+        Some(Shown { module, .. }) if module.whole.bytes.len() < module.source.len() => usize::MAX,
+        first => first.map_or(0, |shown| shown.module.source.line_count()),
+    };
     marked.iter().try_for_each(|lines| lines.check("line", count))?;
     let is_shown = |lines: &&Interval| {
         visible.iter().any(|part| part.first <= lines.last && lines.first <= part.last)
@@ -346,9 +349,14 @@ fn is_within(intervals: &[Interval], distance: usize, line: usize) -> bool {
     intervals.get(next).is_some_and(|lines| lines.first.saturating_sub(distance) <= line)
 }
 
-fn span(source: &str, line: usize, columns: Interval) -> Result<Range<usize>, Error> {
-    Interval::at(line).check("line", source.line_count())?;
-    let text = source.whole_lines().nth(line - 1).unwrap_or_default().content();
+fn span<'a>(shown: &[Shown<'a>], line: usize, columns: Interval) -> Result<Range<usize>, Error> {
+    check_shown(&[Interval::at(line)], shown)?;
+    let in_module = |Shown { module, .. }: &Shown<'a>| {
+        let skipped = line.checked_sub(module.whole.first_line)?;
+        module.text().whole_lines().nth(skipped)
+    };
+    let text = shown.iter().filter(|shown| shown.is_counted).find_map(in_module);
+    let text = text.unwrap_or_default().content();
     columns
         .check("column", text.chars().count())
         .map_err(|error| error.at(format!("line {line}")))?;

@@ -50,8 +50,8 @@ impl View {
 
     /// Hides debug information and the middle of long constants, for IR that the user did not write out.
     #[doc(hidden)]
-    pub fn abridged(self) -> Self {
-        self.with(|options| options.extras.is_abridged = true)
+    pub fn abridged(self, is_abridged: bool) -> Self {
+        self.with(|options| options.extras.is_abridged = is_abridged)
     }
 
     /// Keeps a notebook from folding a long module's functions.

@@ -99,17 +99,15 @@ impl View {
         Self { subject, options: Arc::default(), theme: None, verdict: OnceLock::new() }
     }
 
-    /// The passes in this text, which is a log. `progress` is told how many bytes have been read.
-    pub(crate) fn into_history(self, progress: &dyn Fn(usize)) -> Self {
+    /// The passes in this text, which is a log.
+    pub(crate) fn into_history(self) -> Self {
         if matches!(self.subject, Subject::Passes(_)) {
             return self;
         }
-        let history = self.module().and_then(|log| History::of_log(log, progress));
-        Self {
-            subject: history
-                .map_or_else(Subject::Failed, |history| Subject::Passes(history.into())),
-            ..self
-        }
+        let history = self
+            .module()
+            .and_then(|log| History::of_log(&log.language, log.source.clone(), &|_| {}));
+        Self { subject: Self::of_history(history).subject, ..self }
     }
 
     pub(crate) fn of_history(history: Result<History, Error>) -> Self {

@@ -69,7 +69,7 @@ pub(crate) struct Extras {
     pub stage: Option<String>,
     /// Whether the text is a unified diff.
     pub is_patch: bool,
-    /// Whether debug information and long constants are hidden, unless `--unfold` is given.
+    /// Whether debug information and long constants are hidden.
     pub is_abridged: bool,
 }
 
@@ -237,10 +237,6 @@ impl Options {
             && self.extras.notes.is_empty())
     }
 
-    pub fn is_abridged(&self) -> bool {
-        self.extras.is_abridged && !self.unfold
-    }
-
     pub fn sources(&self) -> Sources<'_> {
         Sources::new(self.extras.files.as_deref(), &self.source_roots)
     }
@@ -249,7 +245,7 @@ impl Options {
         let hides = match self {
             Self { simplify: true, .. } => Detail::Clutter,
             Self { no_debug: true, .. } | Self { source: true, .. } => Detail::Debug,
-            _ if self.is_abridged() => Detail::Debug,
+            _ if self.extras.is_abridged => Detail::Debug,
             _ => Detail::Nothing,
         };
         Reading {

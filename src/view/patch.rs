@@ -70,7 +70,9 @@ fn highlighted(hunk: &[Line], path: &str) -> Vec<Row<'static>> {
             "-" => Some((Look::Removed, Look::RemovedLine)),
             _ => None,
         };
-        looks.into_iter().for_each(|(look, _)| line.accent(0..1, look));
+        if let Some((look, _)) = looks {
+            line.accent(0..1, look);
+        }
         Row { look: looks.map(|(_, look)| look), ..line.into() }
     };
     hunk.iter().zip(parts).map(row).collect()

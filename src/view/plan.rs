@@ -111,7 +111,9 @@ impl View {
             Subject::Stages(stages) => Analysis::Stages(Stages::new(stages)?),
             Subject::Report(report) => {
                 let lists = report.make(options)?;
-                lists.verdict.iter().for_each(|verdict| _ = self.verdict.set(verdict.clone()));
+                if let Some(verdict) = &lists.verdict {
+                    _ = self.verdict.set(verdict.clone());
+                }
                 Analysis::Report(lists)
             }
             Subject::Failed(error) => return Err(error.clone()),

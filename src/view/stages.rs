@@ -39,14 +39,20 @@ impl View {
         stages.iter().map(|(name, view)| (name.clone(), alone(view))).collect()
     }
 
-    /// Changes each stage that is IR, or else this view itself.
+    /// Changes each stage that is no program's source, or else this view itself.
     pub fn each_stage(self, change: &dyn Fn(Self) -> Self) -> Self {
-        let Subject::Stages(_) = &self.subject else { return change(self) };
-        let changed = self
-            .stages()
-            .into_iter()
-            .map(|(name, view)| (name, if view.language().is_ir() { change(view) } else { view }));
-        Self { subject: of_stages(changed.collect()).subject, ..self }
+        let Subject::Stages(stages) = &self.subject else { return change(self) };
+        // Beside other languages Python is source, although TVMScript is written in it too.
+        let is_source = |name: &str, view: &Self| {
+            !view.language().is_ir() || name.to_lowercase().ends_with(".py")
+        };
+        let has_ir = stages.iter().any(|(name, view)| !is_source(name, view));
+        let changed = self.stages().into_iter().map(|(name, view)| {
+            let view = if has_ir && is_source(&name, &view) { view } else { change(view) };
+            (name, view)
+        });
+        let stages = of_stages(changed.collect());
+        Self { subject: stages.subject, theme: self.theme.clone().or(stages.theme), ..self }
     }
 }
 
@@ -56,7 +62,9 @@ impl<'a> Stages<'a> {
     pub fn new(stages: &'a [(String, View)]) -> Result<Self, Error> {
         let listing = |view: &'a View| {
             let options: &Options = &view.options;
-            options.check(Kind::Listing).and_then(|()| Listing::new(view.module()?, options))
+            options.check(Kind::Listing)?;
+            options.refuse("on one of several stages", &|option| option == "title")?;
+            Listing::new(view.module()?, options)
         };
         let named = |(name, view): &'a (String, View)| {
             Ok((&**name, listing(view).map_err(|error| error.at(name))?))

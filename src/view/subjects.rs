@@ -111,7 +111,7 @@ macro_rules! from_log {
     ($($log:ty),*) => {$(
         impl IntoPasses for $log {
             fn into_passes(self) -> View {
-                self.to_view().into_history(&|_| {})
+                self.to_view().into_history()
             }
         }
     )*};

@@ -44,6 +44,7 @@ def test_large_constants_are_folded_and_still_compared():
     old, new = (jax.jit(lambda x, w=w: x @ w).lower(X) for w in (weights, changed))
     assert len(str(irview.view(old))) < 2000 and "1 long constant folded" in str(irview.view(old))
     assert str(irview.view(old, unfold=True)) == old.as_text(debug_info=True)
+    assert "loc(" in str(irview.diff(old, new, unfold=True))
     assert irview.diff(old, new).stat() == (1, 1)
 
 

@@ -75,10 +75,12 @@ def test_all_is_restored_after_an_exception():
 
     before = dict(vars(PassContext))
     with pytest.raises(KeyError), irview.record("tvm") as run:
+        with pytest.raises(KeyError):
+            broken(model())
         broken(relax.transform.LegalizeOps()(model()))
     assert dict(vars(PassContext)) == before and not PassContext.current().instruments
     assert run.ending() == "Broken did not get to its end."
-    assert "LegalizeOps" in str(run.adding("call_tir"))
+    assert ("LegalizeOps", 0) in [(step.name, step.depth) for step in run.steps()]
 
 
 def test_the_notebook():

@@ -1,5 +1,6 @@
 """Outsized input and hostile conditions, under a cap on memory and time."""
 
+import gzip
 import random
 import resource
 import signal
@@ -7,7 +8,7 @@ import signal
 import nbformat
 import psutil
 import pytest
-from support import Kernel, irview
+from support import ROOT, Kernel, irview
 
 FUNCTION = "define void @f() {{\n{}}}\n"
 INPUTS = {
@@ -36,6 +37,7 @@ def test_every_command_gives_a_result_or_a_reason(name, tmp_path):
     (tmp_path / "a.ll").write_text(text)
     (tmp_path / "b.ll").write_text(text.replace("\n  ", "\n  x ", 1))
     (tmp_path / "a.log").write_text(f"; *** IR Dump After A on f ***\n{text}")
+    (tmp_path / "a.json").write_text(text)
     cell = nbformat.v4.new_code_cell("%%llvm --file a.ll --number")
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "a.ipynb")
     for command in [
@@ -43,12 +45,42 @@ def test_every_command_gives_a_result_or_a_reason(name, tmp_path):
         "diff a.ll b.ll -o a.html",
         "passes a.log -o a.html",
         "cfg a.ll -o a.dot",
+        "dataflow a.ll -o a.svg",
+        "stages a.ll b.ll -o a.html",
+        "remarks a.ll",
+        "a.ll --source --simplify --remarks b.ll",
+        "a.ll --lang objdump --outline",
+        f"cfg a.ll --lang {ROOT}/languages/qbe.json",
+        "b.ll --lang a.json",
+        "passes . --blame",
         "export a.ipynb",
         "run a.ipynb",
     ]:
-        outcome = irview(*command.split(), cwd=tmp_path, **capped())
+        outcome = irview(*command.split(), optimised=len(text) > 1e6, cwd=tmp_path, **capped())
         assert outcome.returncode in [0, 1] or outcome.stderr.startswith("irview: error: "), command
         assert "panicked" not in outcome.stderr
+
+
+def test_a_log_is_streamed_and_has_its_own_limit(tmp_path):
+    dump = "; *** IR Dump After A on f ***\n" + FUNCTION.format(
+        f"  call void @{'f' * 1000}()\n" * 1000
+    )
+    (tmp_path / "dumps.gz").write_bytes(gzip.compress(dump.encode() * 10) * 120)
+    little = (resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+    outcome = irview(
+        "passes",
+        tmp_path / "dumps.gz",
+        "--list",
+        "--all",
+        optimised=True,
+        preexec_fn=lambda: resource.setrlimit(*little),
+    )
+    assert len(outcome.stdout.splitlines()) == 1200, outcome.stderr
+
+    with open(tmp_path / "sparse", "wb") as sparse:
+        sparse.truncate(4 << 30)
+    assert "limit of 4 GiB" in irview("passes", tmp_path / "sparse", **capped()).stderr
+    assert "limit of 1 GiB" in irview(tmp_path / "sparse", **capped()).stderr
 
 
 def test_a_full_disk_leaves_the_old_output_as_it_was(tmp_path):

@@ -32,7 +32,7 @@ impl Host for Transcript {
         view.check().map(|()| self.0.push(format!("{role:?}: {view}")))
     }
 
-    fn remark(&mut self, text: String) {
+    fn notify(&mut self, text: String) {
         self.0.push(text);
     }
 }

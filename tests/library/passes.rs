@@ -1,6 +1,7 @@
-use irview::{View, passes};
+use irview::{Source, View, passes};
+use proptest::{collection::vec, prelude::*};
 
-use crate::support::html_text;
+use crate::{properties::seeded, support::html_text};
 
 fn list(view: &View) -> Vec<String> {
     view.steps()
@@ -368,5 +369,35 @@ fn a_cut_in_a_line_a_loop_or_a_diff_invents_nothing_and_is_reported() {
             assert!(view.ending().is_some_and(|ending| ending.contains("cut off")), "{end}{view}");
             assert!(!list(&view).iter().any(|step| step.starts_with('2')), "{end}{view}");
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// A stream drops the dumps that repeat, and a string keeps them.
+    #[test]
+    fn a_streamed_log_is_the_same_log(dumps in vec((0..5usize, 0..8usize, 1..4usize), 1..12)) {
+        let texts = [
+            function("f", LOAD),
+            function("f", ""),
+            function("g", LOAD),
+            function("f", "make: noise inside\n  store i8 0, ptr @x\n"),
+            function("f", LOAD) + "warning: after\n",
+            format!("; ModuleID = 'm'\n{}", function("f", LOAD)),
+            "\n; Loop:\n1:\n  br label %1\n".into(),
+            String::new(),
+        ];
+        let banners = ["After A on f", "Before B on f", "After B on f", "After C on [module]", "After D on f omitted because no change"];
+        let mut log = String::new();
+        for (banner, text, times) in dumps {
+            for time in 0..times {
+                let banner = banners[(banner + time) % 5];
+                let text = if banner.contains("omitted") { "" } else { &texts[text] };
+                log += &format!("; *** IR Dump {banner} ***\n{text}");
+            }
+        }
+        let streamed = Source::new("log", log.as_bytes()).into_passes(|_, _| {});
+        prop_assert_eq!(streamed.all().number().to_string(), passes(&log).all().number().to_string());
     }
 }

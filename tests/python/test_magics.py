@@ -7,7 +7,7 @@ from support import LOOP, Kernel, have_ended
 CELLS = [
     f"%%llvm --name a --note '2:$x {{y}}'\n{LOOP}",
     "%%llvm --diff a | opt -S -passes=instcombine,loop-deletion\na",
-    "%%ll --cfg\n_",
+    "%%LL --cfg\n_",
     "%%c --passes --list | clang -O1 -S -x c - -o -\nint f(int x) { return x + x; }",
     "%%text\n  >>> indented\n  ... text\n",
     "%%llvm --file a.ll",
@@ -56,6 +56,8 @@ def test_results_are_variables(python):
     assert python.run("%%llvm --diff old --stat\nnew").text.strip() == "+1 -1"
     python.run("old = 'ret i8 2\\n'")
     assert python.run("%%llvm --diff old --stat\nnew").text.strip() == "+0 -0"
+    python.run("del old")
+    assert "no result is named" in python.error("%%llvm\nold")
     assert "no IR in a builtins.module" in python.error("%%llvm\nirview")
 
 

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 use irview::{
     Bundle, Dumps, Error, Source, View,
-    cells::{Header, Host, Ran, Role, Session, Tool},
+    cells::{Header, Host, Ran, Role, Session, Tool, stoppable},
 };
 use serde_json::{Value, json};
 use tokio::{
@@ -61,7 +61,9 @@ impl IrCells {
             (header.name.clone(), body.to_owned(), self.session.clone());
         let (sender, mut requests) = mpsc::unbounded_channel();
         let cell = spawn_blocking(move || {
-            session.run(&header, &body, &mut Remote(sender)).map(|()| session)
+            let listener = sender.clone();
+            let run = || session.run(&header, &body, &mut Remote(sender)).map(|()| session);
+            stoppable(move || listener.is_closed(), run).unwrap_or(Err(Error::Interrupted))
         });
 
         while let Some(request) = tokio::select! {
@@ -73,7 +75,7 @@ impl IrCells {
                     _ = reply.send(tools::run(&tool, input, outputs, interrupts).await)
                 }
                 Request::Show(view, bundle, role) => outputs.show(view, bundle, role).await,
-                Request::Remark(text) => {
+                Request::Notify(text) => {
                     outputs.stream("stderr", &format!("irview: {text}\n")).await
                 }
             }
@@ -89,7 +91,7 @@ struct Remote(mpsc::UnboundedSender<Request>);
 enum Request {
     Run(Tool, Vec<u8>, oneshot::Sender<Ran>),
     Show(View, Bundle, Role),
-    Remark(String),
+    Notify(String),
 }
 
 impl Host for Remote {
@@ -112,8 +114,8 @@ impl Host for Remote {
         self.0.send(Request::Show(view, bundle, role)).map_err(|_| Error::Interrupted)
     }
 
-    fn remark(&mut self, text: String) {
-        let _ = self.0.send(Request::Remark(text));
+    fn notify(&mut self, text: String) {
+        let _ = self.0.send(Request::Notify(text));
     }
 }
 

@@ -35,20 +35,23 @@ impl Dataflow {
             for _ in 0..steps.min(self.nodes.len()) {
                 front =
                     front.into_iter().flat_map(|node| std::mem::take(&mut next[node])).collect();
-                front
-                    .iter()
-                    .flat_map(|node| self.lineage(*node))
-                    .for_each(|node| kept[node] = true);
+                for node in front.iter().flat_map(|node| self.lineage(*node)) {
+                    kept[node] = true;
+                }
             }
         }
-        focus.iter().flat_map(|node| self.lineage(*node)).for_each(|node| kept[node] = true);
+        for node in focus.iter().flat_map(|node| self.lineage(*node)) {
+            kept[node] = true;
+        }
 
         for wire in self.wires.iter().filter(|wire| kept[wire.from] != kept[wire.to]) {
             self.nodes[wire.from].hidden += 1;
             self.nodes[wire.to].hidden += 1;
         }
         for node in (0..kept.len()).filter(|node| !kept[*node]) {
-            self.nodes[node].holder.into_iter().for_each(|holder| self.nodes[holder].hidden += 1);
+            if let Some(holder) = self.nodes[node].holder {
+                self.nodes[holder].hidden += 1;
+            }
         }
         self.retain(&kept);
         Ok(())

@@ -62,7 +62,9 @@ pub(super) fn read(module: &Module, function: FunctionId, hides: Detail) -> Data
 /// Drops the nodes that no value comes to or from, and a region that is its operation's only one.
 fn drop_idle(flow: &mut Dataflow) {
     let mut kept: Vec<_> = flow.nodes.iter().map(|node| !node.results.is_empty()).collect();
-    flow.wires.iter().for_each(|wire| kept[wire.to] = true);
+    for wire in &flow.wires {
+        kept[wire.to] = true;
+    }
     let mut regions = vec![0; kept.len()];
     for (index, node) in flow.nodes.iter().enumerate().rev() {
         if let Some(holder) = node.holder.filter(|_| kept[index]) {
@@ -236,9 +238,9 @@ impl<'r> Reader<'r> {
                     }),
                 };
                 self.values[index].definitions.push(node);
-                label
-                    .into_iter()
-                    .for_each(|label| self.values[label.0 as usize].parameters.push(node));
+                if let Some(label) = label {
+                    self.values[label.0 as usize].parameters.push(node);
+                }
             } else if let Some(current) = current.filter(|_| !is_header && label.is_none()) {
                 has_uses |= name.kind == Kind::Value;
                 self.calls.extend((name.kind == Kind::Symbol).then_some((current, name.key)));
@@ -279,17 +281,20 @@ impl<'r> Reader<'r> {
                 if !type_name.is_empty() && (node.results.len() > 1 || node.types.is_empty()) {
                     node.types.extend([if node.types.is_empty() { "" } else { ", " }, type_name]);
                 }
-                variable.into_iter().for_each(|variable| join(self.flow, *own, variable));
+                if let Some(variable) = variable {
+                    join(self.flow, *own, variable);
+                }
             }
             sources.push(variable.or(definitions.first().copied()));
         }
         for (name, user) in &self.uses {
-            sources[name.0 as usize].into_iter().for_each(|source| join(self.flow, source, *user));
+            if let Some(source) = sources[name.0 as usize] {
+                join(self.flow, source, *user);
+            }
             // A branch gives its operands to the parameters of a block.
-            self.values[name.0 as usize]
-                .parameters
-                .iter()
-                .for_each(|parameter| join(self.flow, *user, *parameter));
+            for parameter in &self.values[name.0 as usize].parameters {
+                join(self.flow, *user, *parameter);
+            }
         }
     }
 }

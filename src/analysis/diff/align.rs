@@ -73,9 +73,9 @@ impl<'a> Aligner<'a> {
                 defined
             });
             if old.len() == new.len() {
-                old.into_iter()
-                    .zip(new)
-                    .for_each(|(old, new)| self.partners.pair(Sides { old, new }));
+                for (old, new) in old.into_iter().zip(new) {
+                    self.partners.pair(Sides { old, new });
+                }
             }
         }
     }
@@ -101,10 +101,9 @@ impl<'a> Aligner<'a> {
                         );
                     }
                 }
-                defined[side]
-                    .iter()
-                    .zip(&deeper[side])
-                    .for_each(|(name, content)| contents[side][name.0 as usize] = *content);
+                for (name, content) in defined[side].iter().zip(&deeper[side]) {
+                    contents[side][name.0 as usize] = *content;
+                }
             }
             for pair in unique_pairs(&deeper.old, &deeper.new) {
                 self.partners.pair(Sides::each(|side| defined[side][pair[side] as usize]));
@@ -149,7 +148,9 @@ impl<'a> Aligner<'a> {
                 (best, best_names) = (pairs, names);
             }
         }
-        best_names.into_iter().for_each(|pair| self.partners.pair(pair));
+        for pair in best_names {
+            self.partners.pair(pair);
+        }
         best
     }
 
@@ -164,9 +165,9 @@ impl<'a> Aligner<'a> {
         let mut pairs = common(&features.old, &features.new);
         if is_from_the_end {
             pairs.reverse();
-            pairs.iter_mut().for_each(|pair| {
-                *pair = Sides::each(|side| features[side].len() as u32 - 1 - pair[side])
-            });
+            for pair in &mut pairs {
+                *pair = Sides::each(|side| features[side].len() as u32 - 1 - pair[side]);
+            }
         }
         let mut more =
             self.within_gaps(&pairs, &|_, instruction| instruction.shape).into_iter().peekable();
@@ -219,7 +220,9 @@ impl<'a> Aligner<'a> {
                 self.pair_names(&alike, &[]);
                 // What is left was edited, and is never used.
                 for pair in alike {
-                    self.defined(pair).into_iter().for_each(|names| self.partners.pair(names));
+                    for names in self.defined(pair) {
+                        self.partners.pair(names);
+                    }
                 }
             }
             if self.partners.count() == count {
@@ -302,7 +305,9 @@ impl<'a> Aligner<'a> {
             ranked.push((!rank, packed));
         }
         ranked.sort_unstable();
-        ranked.into_iter().for_each(|(_, packed)| self.partners.pair(unpack(packed)));
+        for (_, packed) in ranked {
+            self.partners.pair(unpack(packed));
+        }
     }
 
     fn same_lines(&self) -> Pairs {

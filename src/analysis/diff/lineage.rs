@@ -80,7 +80,9 @@ impl Comparison<'_> {
         let names = &self.partners.names[side];
         // A name with no partner is known by what defines it, so a whole chain can move.
         let (mut meanings, mut shapes) = (vec![0; names.all.len()], Table::default());
-        loose.iter().for_each(|own| *shapes.entry(own.shape).or_default() += 1);
+        for own in loose {
+            *shapes.entry(own.shape).or_default() += 1;
+        }
         let mut clues = Vec::new();
         for own in loose {
             let (opcode, unlike_any) =
@@ -134,7 +136,9 @@ impl Comparison<'_> {
                 }
                 Sides { new: None, old: Some(old) } if is_label(old) => last = None,
                 Sides { new: None, .. } => {
-                    last.into_iter().for_each(|line| _ = changed.entry(line).or_insert(0))
+                    if let Some(line) = last {
+                        changed.entry(line).or_insert(0);
+                    }
                 }
                 _ => {}
             }

@@ -42,8 +42,12 @@ pub(crate) fn narrow(
         let (pick, key) = if keys.is_empty() { (picks.pop(), None) } else { (None, keys.pop()) };
         let mut found = Found::default();
         for needs in &mut needs {
-            pick.into_iter().for_each(|index| needs.take_function(&sections[index], &mut found));
-            key.into_iter().for_each(|key| needs.follow(vec![key], &mut found));
+            if let Some(index) = pick {
+                needs.take_function(&sections[index], &mut found);
+            }
+            if let Some(key) = key {
+                needs.follow(vec![key], &mut found);
+            }
         }
         keys.extend(found.linked.into_iter().filter(|key| followed.insert(*key, 0).is_none()));
         picks.extend(

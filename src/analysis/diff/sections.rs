@@ -197,7 +197,9 @@ fn pair_functions(
     let paired = partners.iter().flatten().count();
     if (counts.old, counts.new) == (paired + 1, paired + 1) {
         let left = paired * (paired + 1) / 2 - partners.iter().flatten().sum::<usize>();
-        partners.iter_mut().for_each(|partner| _ = partner.get_or_insert(left));
+        for partner in &mut partners {
+            partner.get_or_insert(left);
+        }
     }
     partners
 }

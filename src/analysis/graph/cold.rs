@@ -67,7 +67,9 @@ impl Graph<'_> {
         }
         // Where every path gives up, that is the function's work.
         if !doomed.contains(&0) {
-            doomed.into_iter().for_each(|block| is_warm[block] = false);
+            for block in doomed {
+                is_warm[block] = false;
+            }
         }
         is_warm
     }

@@ -46,7 +46,9 @@ impl Layers {
         let nodes = order.len();
         let owner = |edge: &Link| if style == Style::Control { edge.to } else { edge.from };
         let mut targets = vec![Vec::new(); nodes];
-        edges.iter().filter(|edge| !edge.is_back).for_each(|edge| targets[edge.from].push(edge.to));
+        for edge in edges.iter().filter(|edge| !edge.is_back) {
+            targets[edge.from].push(edge.to);
+        }
         let mut row_of = vec![0usize; nodes];
         for node in order {
             for target in &targets[*node] {
@@ -55,7 +57,9 @@ impl Layers {
         }
         if style == Style::Dataflow {
             let mut sources = vec![0; nodes];
-            targets.iter().flatten().for_each(|target| sources[*target] += 1);
+            for target in targets.iter().flatten() {
+                sources[*target] += 1;
+            }
             for node in order.iter().rev().filter(|node| sources[**node] <= targets[**node].len()) {
                 let first_use = targets[*node].iter().map(|target| row_of[*target]).min();
                 row_of[*node] = first_use.map_or(row_of[*node], |row| row - 1);
@@ -66,10 +70,9 @@ impl Layers {
         let spans: Vec<_> =
             edges.iter().map(|edge| row_of[edge.from].abs_diff(row_of[edge.to])).collect();
         let mut longest = vec![0; nodes];
-        edges
-            .iter()
-            .zip(&spans)
-            .for_each(|(edge, span)| longest[owner(edge)] = longest[owner(edge)].max(*span));
+        for (edge, span) in edges.iter().zip(&spans) {
+            longest[owner(edge)] = longest[owner(edge)].max(*span);
+        }
         let has_tracks =
             longest.iter().sum::<usize>() > MOST_LANES || spans.iter().sum::<usize>() > MOST_STEPS;
 
@@ -158,9 +161,13 @@ impl Layers {
     fn untangle(&mut self) {
         let mut place = vec![0; self.row_of.len()];
         let renumber = |row: &[usize], place: &mut [usize]| {
-            row.iter().enumerate().for_each(|(index, item)| place[*item] = index)
+            for (index, item) in row.iter().enumerate() {
+                place[*item] = index;
+            }
         };
-        self.rows.iter().for_each(|row| renumber(row, &mut place));
+        for row in &self.rows {
+            renumber(row, &mut place);
+        }
         let mut best = (self.cost(&place), self.rows.clone());
         for sweep in 0..SWEEPS {
             let (count, is_down) = (self.rows.len(), sweep % 2 == 0);
@@ -181,10 +188,11 @@ impl Layers {
                 let mut sorted: Vec<(u64, u64)> =
                     (0..).zip(&movable).map(|(at, item)| (mean(*item) as u64, at)).collect();
                 sorted.sort_unstable();
-                row.iter_mut()
-                    .filter(|item| !neighbours[**item].is_empty())
-                    .zip(sorted)
-                    .for_each(|(slot, (_, at))| *slot = movable[at as usize]);
+                for (slot, (_, at)) in
+                    row.iter_mut().filter(|item| !neighbours[**item].is_empty()).zip(sorted)
+                {
+                    *slot = movable[at as usize];
+                }
                 renumber(row, &mut place);
             }
             let cost = self.cost(&place);

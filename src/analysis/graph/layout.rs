@@ -47,7 +47,9 @@ impl Layout {
             let left = |item: usize| centres[item] - size(item).0 / 2.0;
             let margin = (0..centres.len()).map(left).fold(f32::INFINITY, f32::min);
             let excess = (left(0) - margin - FURTHEST_ENTRY).clamp(0.0, left(top[0]) - margin);
-            top.iter().for_each(|item| centres[*item] -= excess);
+            for item in top {
+                centres[*item] -= excess;
+            }
         }
         let left = |item: usize| centres[item] - size(item).0 / 2.0;
         let shift = MARGIN - (0..centres.len()).map(left).fold(f32::INFINITY, f32::min);

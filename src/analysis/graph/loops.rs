@@ -22,7 +22,9 @@ impl Loops {
             lists[edge.to].push(edge.from);
         }
         let mut places = vec![0; count];
-        order.iter().enumerate().for_each(|(place, node)| places[*node] = place);
+        for (place, node) in order.iter().enumerate() {
+            places[*node] = place;
+        }
         let mut loops =
             Self { innermost: vec![None; count], outer: vec![None; count], depths: vec![0; count] };
         // Inner loops come first, and each then stands for all its nodes.

@@ -6,7 +6,9 @@ use super::Link;
 /// before those that its other links lead to.
 pub(crate) fn search(nodes: usize, links: &mut [Link]) -> Vec<usize> {
     let mut leaving = vec![Vec::new(); nodes];
-    links.iter().enumerate().for_each(|(index, link)| leaving[link.from].push(index));
+    for (index, link) in links.iter().enumerate() {
+        leaving[link.from].push(index);
+    }
     let (mut is_seen, mut is_open, mut order) =
         (vec![false; nodes], vec![false; nodes], Vec::new());
     for root in 0..nodes {

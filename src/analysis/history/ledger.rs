@@ -4,13 +4,13 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     Change, History, Run, Snapshot, ending,
+    finding::{Finding, Share},
     log::Dump,
     schedule::{Coverage, RunId, Schedule},
-    sighting::Finding,
     tree::{Actor, sole},
 };
 use crate::{
-    base::{text::Text, words::push_new},
+    base::{parallel, text::Text, words::push_new},
     model::Module,
     syntax::{
         Language,
@@ -36,6 +36,8 @@ pub(super) struct Ledger<'a> {
     /// A pass makes its remarks before the dump after it, so these wait for the next run.
     remarks: Vec<Range<usize>>,
     snapshots: Vec<Snapshot>,
+    /// Each with the index of the dump that shows it.
+    findings: Vec<(usize, Finding)>,
 }
 
 impl<'a> Ledger<'a> {
@@ -80,6 +82,7 @@ impl<'a> Ledger<'a> {
             log,
             remarks,
             snapshots,
+            findings: Vec::new(),
         };
         ledger.enter_other(0..dumps.first().map_or(0, |first| first.start));
         ledger
@@ -134,15 +137,32 @@ impl<'a> Ledger<'a> {
             self.runs[author].remarks.append(&mut self.remarks);
         }
         self.enter_other(dump.other.clone());
-        let Some(run) = run else { return };
-        for Finding { actors, change } in findings {
-            match sole(&actors).filter(|author| self.runs[*author].index > 0) {
-                // What is dumped before any pass is no one's doing.
-                _ if change.is_first && dump.banner.event == Event::Before => {}
-                _ if change.is_first => self.runs[run].changes.push(change),
-                Some(author) => self.runs[author].changes.push(change),
-                None if change.stat().is_empty() => {}
-                None => self.leave_unattributed(run, &actors, change),
+        self.findings.extend(findings.into_iter().map(|finding| (index, finding)));
+    }
+
+    /// Gives each finding to its author, or else a row of its own.
+    fn credit(&mut self) {
+        let findings = std::mem::take(&mut self.findings);
+        let author =
+            |actors: &[Actor], runs: &[Run]| sole(actors).filter(|run| runs[*run].index > 0);
+        let runs = &self.runs;
+        let shares = parallel::map(self.log.len(), findings.len(), &|at| {
+            let mut shares = findings[at].1.shares();
+            shares.retain(|Share { actors, change }| {
+                change.is_first || author(actors, runs).is_some() || !change.stat().is_empty()
+            });
+            shares
+        });
+        for ((dump, _), shares) in findings.into_iter().zip(shares) {
+            let Some(run) = self.schedule.run_of[dump] else { continue };
+            for Share { actors, change } in shares {
+                match author(&actors, &self.runs) {
+                    // What is dumped before any pass is no one's doing.
+                    _ if change.is_first && self.dumps[dump].banner.event == Event::Before => {}
+                    _ if change.is_first => self.runs[run].changes.push(change),
+                    Some(author) => self.runs[author].changes.push(change),
+                    None => self.leave_unattributed(run, &actors, change),
+                }
             }
         }
     }
@@ -173,8 +193,7 @@ impl<'a> Ledger<'a> {
     /// Puts a run inside another, unless it is inside one already.
     pub fn hold(&mut self, run: RunId, holder: RunId) {
         let index = self.runs[holder].index;
-        let row = self.unattributed[run].iter_mut().chain([&mut self.runs[run]]);
-        row.for_each(|row| _ = row.holder.get_or_insert(index));
+        self.runs[run].holder.get_or_insert(index);
     }
 
     pub fn into_history(
@@ -183,6 +202,7 @@ impl<'a> Ledger<'a> {
         log: &Arc<String>,
         is_cut_off: bool,
     ) -> History {
+        self.credit();
         let last = self.schedule.run_of.last().copied().flatten().or(self.latest);
         let start = Run { pass: "the start".into(), ..Run::default() };
         let ending = self.dumps.last().and_then(|dump| {

@@ -24,6 +24,10 @@ pub(super) struct Dump<'a> {
     pub other: Range<usize>,
 }
 
+/// Alone between two banners, this stands for what lay between the last two. Unicode keeps the
+/// character for such uses.
+pub(super) const REPEAT: &str = "\u{fdd0}\n";
+
 type Format<'f> = (Language, &'f dyn LogFormat);
 
 pub(super) struct Formats<'f> {
@@ -71,11 +75,22 @@ pub(super) fn cut<'a>(log: &'a str, formats: &Formats<'a>) -> Vec<Dump<'a>> {
     let (mut end, mut number) = (0, 1);
     // The format's state, while a dump may go on, and how many lines its IR has.
     let (mut depth, mut ir_lines) = (None, 0);
-    while let Some(line) = log[end..].whole_lines().next() {
+    // The last text between banners that is written out, and where to go on once it has been read again.
+    let (mut section, mut resume) = (0..0, None);
+    loop {
+        end = resume.take_if(|_| end == section.end).unwrap_or(end);
+        let Some(line) = log[end..].whole_lines().next() else { return dumps };
         let start = end;
         (end, number) = (end + line.len(), number + 1);
         if let Some((banner, announced)) = formats.banner(line) {
             stop::check();
+            section.end = if section.is_empty() { start } else { section.end };
+            if log[end..].starts_with(REPEAT) && !section.is_empty() && !dumps.is_empty() {
+                resume = Some(end + REPEAT.len());
+                end = section.start;
+            } else {
+                section = end..end;
+            }
             let (language, format) = formats
                 .all
                 .iter()
@@ -116,13 +131,16 @@ pub(super) fn cut<'a>(log: &'a str, formats: &Formats<'a>) -> Vec<Dump<'a>> {
             dump.other.end = end;
         }
     }
-    dumps
 }
 
 /// The log with what has landed inside each dump put after it, if anything has.
 pub(super) fn with_noise_moved(log: &str, dumps: &[Dump]) -> Option<String> {
     let (mut moved, mut copied) = (String::new(), 0);
     for dump in dumps.iter().filter(|dump| !dump.noise.is_empty()) {
+        // A repeat has the text of the dump before.
+        if dump.ir.bytes.start < copied {
+            continue;
+        }
         moved.reserve(log.len().saturating_sub(moved.len()));
         for noise in &dump.noise {
             moved += &log[copied..noise.start];
@@ -131,7 +149,9 @@ pub(super) fn with_noise_moved(log: &str, dumps: &[Dump]) -> Option<String> {
         moved += &log[copied..dump.ir.bytes.end];
         // The last line of a log may be unended.
         moved += if moved.ends_with('\n') { "" } else { "\n" };
-        dump.noise.iter().for_each(|noise| moved += &log[noise.clone()]);
+        for noise in &dump.noise {
+            moved += &log[noise.clone()];
+        }
         copied = dump.ir.bytes.end;
     }
     (copied > 0).then(|| moved + &log[copied..])

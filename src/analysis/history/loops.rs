@@ -7,8 +7,8 @@
 use std::{cell::OnceCell, sync::Arc};
 
 use super::{
+    finding::Finding,
     schedule::Coverage,
-    sighting::Finding,
     sketch::Sketch,
     tree::{Actor, Node, sole},
 };
@@ -174,6 +174,6 @@ impl Stretch {
         let change = old.change_to(new, &self.name);
         self.credited = self.credited + change.stat();
         self.explained.extend(new.shapes().map(|shape| (shape, 0)));
-        findings.push(Finding { actors: actors.into(), change });
+        findings.push(Finding::new(actors.into(), change));
     }
 }

@@ -87,9 +87,9 @@ pub(super) fn members(module: &Module, form: Form) -> Vec<Vec<Member>> {
             if all[0].children.len() == 1 {
                 let around = all.remove(0).parts;
                 all[0].parts.extend(around);
-                all.iter_mut()
-                    .flat_map(|member| &mut member.children)
-                    .for_each(|child| *child -= 1);
+                for child in all.iter_mut().flat_map(|member| &mut member.children) {
+                    *child -= 1;
+                }
             }
             vec![all]
         }

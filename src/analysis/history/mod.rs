@@ -6,16 +6,21 @@
 //! change, the [`tracker`] credits the run if there was just one, and otherwise names them all.
 
 mod change;
+#[cfg(feature = "files")]
+mod condenser;
 mod ending;
 #[cfg(feature = "files")]
 mod files;
+mod finding;
+#[cfg(feature = "cells")]
+mod joining;
 mod ledger;
 mod log;
 mod loops;
 mod members;
 mod prefix;
 #[cfg(feature = "cells")]
-mod recording;
+mod recorded;
 mod schedule;
 mod selection;
 mod sighting;
@@ -27,8 +32,6 @@ mod tree;
 
 use std::{ops::Range, sync::Arc};
 
-#[cfg(feature = "files")]
-pub(crate) use self::log::has_banner;
 pub use self::selection::Step;
 #[cfg(feature = "pages")]
 pub(crate) use self::tracks::Version;
@@ -38,14 +41,19 @@ pub(crate) use self::{
     change::Change,
     selection::{Filter, Selection},
 };
+#[cfg(feature = "files")]
+pub(crate) use self::{condenser::Condenser, log::has_banner};
 #[cfg(feature = "cells")]
-pub(crate) use self::{log::is_banner, recording::Pair};
+pub(crate) use self::{log::is_banner, recorded::RecordedRun};
 use super::diff::{check_size, match_functions};
 use crate::{
     base::{Error, Sides},
     model::Module,
     syntax::Language,
 };
+
+/// The unit of a pass on a whole module, as LLVM spells it.
+const MODULE: &str = "[module]";
 
 /// It holds ranges of the log and no diffs, which are computed as options require.
 pub(crate) struct History {
@@ -112,17 +120,23 @@ impl History {
             .take(schedule::DEEPEST)
     }
 
-    /// `progress` is told how many bytes have been read.
-    pub fn of_log(log: &Module, progress: &dyn Fn(usize)) -> Result<Self, Error> {
-        let (formats, mut log) = (log::Formats::of(&log.language), log.source.clone());
+    /// The `language` matters only if it is a user's. `progress` is told how many bytes have been read.
+    pub fn of_log(
+        language: &Language,
+        mut log: Arc<String>,
+        progress: &dyn Fn(usize),
+    ) -> Result<Self, Error> {
+        let formats = log::Formats::of(language);
         while let Some(tidier) = prefix::tidied(&log, &formats) {
             log = tidier.into();
         }
         let dumps = log::cut(&log, &formats);
-        match log::with_noise_moved(&log, &dumps).map(Arc::new) {
-            Some(log) => tracker::follow(&log, &log::cut(&log, &formats), progress),
-            None => tracker::follow(&log, &dumps, progress),
-        }
+        let Some(moved) = log::with_noise_moved(&log, &dumps) else {
+            return tracker::follow(&log, &dumps, progress);
+        };
+        drop(dumps);
+        log = moved.into();
+        tracker::follow(&log, &log::cut(&log, &formats), progress)
     }
 
     /// Each stage is the name of a pass, and the IR after it.
@@ -157,12 +171,9 @@ impl History {
         let mut change = Change::new(modules, sections);
         change.is_first = change.modules.old.text().is_empty();
         self.runs.push(Run { index, epoch, functions, changes: vec![change], ..run });
-        self.snapshots.extend(is_main.then_some(Snapshot {
-            after: index,
-            epoch,
-            module,
-            is_module: true,
-        }));
+        if is_main {
+            self.snapshots.push(Snapshot { after: index, epoch, module, is_module: true });
+        }
         Ok(())
     }
 }

@@ -13,7 +13,9 @@ pub(super) fn tidied(log: &str, formats: &Formats) -> Option<String> {
     }
     let prefix = first_prefix(log, formats).filter(|prefix| !prefix.is_empty())?;
     let mut tidy = String::with_capacity(log.len());
-    log.whole_lines().for_each(|line| tidy += without(prefix, line).unwrap_or(line));
+    for line in log.whole_lines() {
+        tidy += without(prefix, line).unwrap_or(line);
+    }
     Some(tidy)
 }
 

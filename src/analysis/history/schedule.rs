@@ -62,9 +62,9 @@ impl Schedule {
                     let run = open[open.len() - 1 - depth];
                     open.truncate(open.len() - 1 - depth);
                     runs[run].last = index;
-                    runs[run + 1..]
-                        .iter_mut()
-                        .for_each(|inner| _ = inner.holder.get_or_insert(run));
+                    for inner in &mut runs[run + 1..] {
+                        inner.holder.get_or_insert(run);
+                    }
                     Some(run)
                 }
                 (_, None) => {
@@ -75,7 +75,9 @@ impl Schedule {
             });
         }
         let mut schedule = Self { runs, run_of, coverage: coverage(log, dumps) };
-        (0..schedule.runs.len()).for_each(|run| schedule.hold_helpers(run, log, dumps));
+        for run in 0..schedule.runs.len() {
+            schedule.hold_helpers(run, log, dumps);
+        }
         schedule
     }
 

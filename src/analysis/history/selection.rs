@@ -185,11 +185,9 @@ fn picked_functions(history: &History, queries: &[String]) -> Result<Option<Tabl
 
 fn no_such_pass(history: &History, name: &str) -> Error {
     let mut known = Vec::new();
-    history
-        .runs
-        .iter()
-        .filter(|run| run.suspects.is_empty())
-        .for_each(|run| push_new(&mut known, &run.pass));
+    for run in history.runs.iter().filter(|run| run.suspects.is_empty()) {
+        push_new(&mut known, &run.pass);
+    }
     // A part of a name picks a pass, so a misspelt part should be mended too.
     let mut spellings = known.clone();
     for pass in &known {

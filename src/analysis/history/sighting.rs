@@ -4,21 +4,16 @@ use std::{mem, sync::Arc};
 
 use super::{
     Change,
+    finding::{Finding, Suspects},
     members::Member,
     schedule::RunId,
-    tree::{Actor, NodeId, Tree, sole},
+    tree::{Actor, NodeId, Tree},
 };
 use crate::{
-    analysis::diff::{Rules, Section, Stat, pair_up},
+    analysis::diff::{Section, pair_up},
     base::{Side, Sides, text::Table},
     model::{Module, Part},
 };
-
-/// A change, and who may have made it.
-pub(super) struct Finding {
-    pub actors: Vec<Actor>,
-    pub change: Change,
-}
 
 pub(super) struct Sighting<'a> {
     pub module: &'a Arc<Module>,
@@ -36,8 +31,8 @@ pub(super) struct Sighting<'a> {
 struct Group {
     old: Arc<Module>,
     sections: Vec<Section>,
-    /// For each section, who may have changed it, and how much of that has been shown already.
-    actors: Vec<(Vec<Actor>, Option<Stat>)>,
+    /// For each section.
+    actors: Vec<Suspects>,
     /// The places make one section together.
     places: Sides<Vec<Part>>,
     /// Of the places whose text is different, and of the others.
@@ -61,7 +56,9 @@ impl Tree {
         let mut hosts = vec![None; members.len()];
         for (index, member) in members.iter().enumerate() {
             let host = olds[index].or(hosts[index]);
-            member.children.iter().for_each(|child| hosts[*child] = host);
+            for child in &member.children {
+                hosts[*child] = host;
+            }
             let mut actors = match (olds[index], host) {
                 (Some(old), _) => self.nodes[old].actors.clone(),
                 (_, Some(host)) => self.movers(host),
@@ -82,7 +79,7 @@ impl Tree {
                 &mut indices,
                 host.map_or(module, |host| &self.nodes[host].module),
             );
-            group.add(self, olds[index], Some(member), module, (actors, shown));
+            group.add(self, olds[index], Some(member), module, Suspects { actors, shown });
         }
         for node in removed.iter().filter(|_| !sighting.is_cut_off) {
             let actors =
@@ -92,7 +89,7 @@ impl Tree {
                 Some(*node),
                 None,
                 module,
-                (actors, None),
+                Suspects { actors, shown: None },
             );
         }
         let is_fresh = groups.len() == 1 && top.is_none_or(|top| self.nodes[top].passes.is_some());
@@ -132,7 +129,9 @@ impl Tree {
                 olds[index].map(|old| self.nodes[old].children.clone()).unwrap_or_default();
             self.pair(&mut known, &member.children, members, &mut olds, true);
             self.pair(&mut strays, &member.children, members, &mut olds, false);
-            known.iter().for_each(|node| removed.extend(self.subtree(*node)));
+            for node in &known {
+                removed.extend(self.subtree(*node));
+            }
         }
         // A function may have gone to another place.
         let moved: Vec<_> =
@@ -188,12 +187,16 @@ impl Tree {
         sighting: &Sighting,
     ) -> NodeId {
         let (mut ids, mut has_left_roots) = (Vec::new(), false);
-        removed.iter().for_each(|node| self.nodes[*node].is_gone = true);
+        for node in removed {
+            self.nodes[*node].is_gone = true;
+        }
         for (index, (old, member)) in olds.iter().zip(sighting.members).enumerate() {
             has_left_roots |= index > 0 && old.is_some_and(|old| self.nodes[old].parent.is_none());
             // Nodes are listed by their kind, so one of another kind is a new node.
             let same = old.filter(|old| self.nodes[*old].identity.kind == member.identity.kind);
-            old.iter().for_each(|old| self.nodes[*old].is_gone = same.is_none());
+            if let Some(old) = old {
+                self.nodes[*old].is_gone = same.is_none();
+            }
             ids.push(same.unwrap_or_else(|| self.add(sighting.module, member)));
         }
         for (id, member) in ids.iter().zip(sighting.members) {
@@ -239,7 +242,7 @@ impl Group {
         old: Option<NodeId>,
         new: Option<&Member>,
         module: &Module,
-        actors: (Vec<Actor>, Option<Stat>),
+        actors: Suspects,
     ) {
         let old = old.map(|old| &tree.nodes[old]);
         let section = Section {
@@ -257,7 +260,7 @@ impl Group {
             return self.actors.push(actors);
         }
         self.place_actors[usize::from(section.is_identical(Sides { old: &self.old, new: module }))]
-            .extend(actors.0);
+            .extend(actors.actors);
         self.places.old.extend(section.parts.old);
         self.places.new.extend(section.parts.new);
     }
@@ -288,60 +291,15 @@ impl Group {
             actors.push(its_actors);
         }
         sections.push(outside);
-        actors.push((if different.is_empty() && is_settled { same } else { different }, None));
+        actors.push(Suspects {
+            actors: if different.is_empty() && is_settled { same } else { different },
+            shown: None,
+        });
 
         let mut change =
             Change::new(Sides { old: self.old.clone(), new: sighting.module.clone() }, sections);
         (change.rules.reading.expands_aliases, change.is_cut_off, change.is_first) =
             (expands_aliases, sighting.is_cut_off, is_first);
-        share_out(change, actors, findings);
-    }
-}
-
-/// Gives each author of a change the same comparison, with the others' sections left out.
-fn share_out(change: Change, actors: Vec<(Vec<Actor>, Option<Stat>)>, findings: &mut Vec<Finding>) {
-    // Most changes have one author, and need not be compared yet.
-    let author = sole(&actors[0].0);
-    let is_authors = |(section, (actors, shown)): (&Section, &(Vec<Actor>, Option<Stat>))| {
-        section.bytes() == 0 || author.is_some() && sole(actors) == author && shown.is_none()
-    };
-    if change.is_first || change.sections.iter().zip(&actors).all(is_authors) {
-        return findings.push(Finding { actors: actors[0].0.clone(), change });
-    }
-    let (mut shares, mut owners) = (Vec::<Finding>::new(), Vec::new());
-    for (index, (section, (actors, shown))) in
-        change.compare(Rules::default(), None).sections.iter().zip(actors).enumerate()
-    {
-        // What only `--exact` would show is kept too, if its author is known.
-        let is_idle = section.stat().is_empty()
-            && (sole(&actors).is_none() || change.sections[index].is_identical(change.sides()));
-        let owner = (!is_idle && shown != Some(section.stat())).then(|| {
-            // Far more passes may have changed what is outside functions, so that is kept apart.
-            let is_apart = section.name.is_none() && sole(&actors).is_none();
-            let known =
-                shares.iter().position(|share| sole(&share.actors) == sole(&actors) && !is_apart);
-            let owner = known.unwrap_or(shares.len());
-            shares.resize_with(shares.len().max(owner + 1), || Finding {
-                actors: Vec::new(),
-                change: change.clone(),
-            });
-            // Two lists of actors that each have no sole one make another such list.
-            shares[owner].actors.extend(actors);
-            let stat = &mut shares[owner].change.stat;
-            *stat = (stat.take().unwrap_or_default() + section.stat()).into();
-            owner
-        });
-        if owner.is_some() || !is_idle {
-            owners.push((section.name.map(String::from), owner));
-        }
-    }
-    owners.sort();
-    for (index, mut share) in shares.into_iter().enumerate() {
-        share.change.foreign = owners
-            .iter()
-            .filter(|(_, owner)| *owner != Some(index))
-            .map(|(name, _)| name.clone())
-            .collect();
-        findings.push(share);
+        findings.push(Finding { change, suspects: actors });
     }
 }

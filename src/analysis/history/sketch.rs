@@ -131,7 +131,9 @@ impl Sketch {
         }
         let mut links: Vec<_> = self.edges.iter().cloned().map(Link::from).collect();
         search(count, &mut links);
-        links.iter().filter(|link| link.is_back).for_each(|link| latches[link.to].push(link.from));
+        for link in links.iter().filter(|link| link.is_back) {
+            latches[link.to].push(link.from);
+        }
         // The header of the loop that has taken each block last.
         let (mut loops, mut taken) = (Vec::new(), vec![usize::MAX; count]);
         for (header, mut stack) in
@@ -170,7 +172,9 @@ impl Sketch {
         let partners = pair_up(Sides::each(|side| sketches[side].blocks.len()), &keys);
         let mut places = vec![None; self.blocks.len()];
         for (place, partner) in partners.iter().enumerate() {
-            partner.iter().for_each(|old| places[*old] = Some(place));
+            if let Some(old) = partner {
+                places[*old] = Some(place);
+            }
         }
         // Each block that is left takes the place of the new one that is most like it, or else
         // stays after the one before it.

@@ -3,13 +3,14 @@
 use std::{mem, sync::Arc};
 
 use super::{
-    Change, History,
+    Change, History, MODULE,
+    finding::Finding,
     ledger::Ledger,
     log::Dump,
     loops::Stretch,
     members::{Identity, Member, members},
     schedule::{Coverage, RunId, Schedule, has_few_passes},
-    sighting::{Finding, Sighting},
+    sighting::Sighting,
     tree::{Actor, NodeId, Tree},
 };
 use crate::{
@@ -178,8 +179,7 @@ impl<'a> Tracker<'a> {
             let parts = Sides { old: vec![old.whole.clone()], new: vec![new.whole.clone()] };
             let owner = dump.banner.symbols.first().unwrap_or(&dump.banner.unit);
             let change = Change::within(owner, Sides { old, new }, parts, Extent::Whole);
-            self.findings
-                .push(Finding { actors: vec![Actor { run, moves_members: false }], change });
+            self.findings.push(Finding::new(vec![Actor { run, moves_members: false }], change));
         }
     }
 
@@ -245,9 +245,12 @@ impl<'a> Tracker<'a> {
         let repeated = self.last.take().filter(|(last, _)| last.text() == module.text());
         let module = repeated.as_ref().map_or(module, |(last, _)| last.clone());
         let trees = if repeated.is_some() { Vec::new() } else { members(&module, form) };
-        let opened = run
-            .and_then(|run| self.units[run])
-            .filter(|node| trees.len() == 1 && !self.tree.nodes[*node].is_gone);
+        let opened = run.and_then(|run| self.units[run]).filter(|node| {
+            // The dump after a loop has been deleted is of the module, though that before was not.
+            let node = &self.tree.nodes[*node];
+            matches!(&trees[..], [tree] if tree[0].function.is_some() == node.function.is_some())
+                && !node.is_gone
+        });
         let mut tops = Vec::from_iter(repeated.map(|(_, node)| (Some(node), true)));
         tops.extend(trees.iter().map(|members| {
             opened.map_or_else(
@@ -275,10 +278,9 @@ impl<'a> Tracker<'a> {
         }
         for node in tops.iter().filter_map(|(top, _)| *top) {
             if trees.is_empty() {
-                self.tree
-                    .subtree(node)
-                    .into_iter()
-                    .for_each(|node| self.tree.nodes[node].actors.clear());
+                for node in self.tree.subtree(node) {
+                    self.tree.nodes[node].actors.clear();
+                }
             }
             let passes = &mut self.tree.nodes[node].passes;
             let is_own = matches!(form, Form::Functions | Form::Place)
@@ -295,7 +297,9 @@ impl<'a> Tracker<'a> {
             *passes = Some([passes.map_or(pass, |[first, _]| first), pass]);
         }
         if let [(Some(node), is_certain)] = tops[..] {
-            run.into_iter().for_each(|run| self.units[run] = Some(node));
+            if let Some(run) = run {
+                self.units[run] = Some(node);
+            }
             self.last = is_certain.then(|| (module.clone(), node));
         }
         if !trees.is_empty() && !self.is_cut_off {
@@ -386,7 +390,9 @@ impl<'a> Tracker<'a> {
         if node.function.is_some() {
             let names: Vec<_> = module.functions().iter().map(|function| &*function.name).collect();
             self.ledger.name_unit(moment.run, &names.join(", "), &names);
-            names.last().into_iter().for_each(|name| self.latest_function = name.to_string());
+            if let Some(name) = names.last() {
+                self.latest_function = name.to_string();
+            }
             return;
         }
         let is_module = node.parent.is_none() && !module.functions().is_empty()
@@ -396,7 +402,7 @@ impl<'a> Tracker<'a> {
             Some(place) if node.parent.is_some() => {
                 module.structure().lexicon().first(place.opening.text(self.log))
             }
-            _ => "[module]",
+            _ => MODULE,
         };
         self.ledger.name_unit(moment.run, unit, &[]);
     }
@@ -428,9 +434,9 @@ impl<'a> Tracker<'a> {
         };
         let is_on_group = moment.dump.banner.level == Level::Group;
         if units == [root] && !is_on_group {
-            let earlier =
-                self.last_on_group.take().map(|run| Actor { run: Some(run), moves_members: true });
-            earlier.into_iter().for_each(|actor| self.tree.act(root, actor));
+            if let Some(earlier) = self.last_on_group.take() {
+                self.tree.act(root, Actor { run: Some(earlier), moves_members: true });
+            }
         } else {
             // It may have declared a function, or added a constant.
             self.tree.act(root, Actor { run: Some(run), moves_members: is_on_group });

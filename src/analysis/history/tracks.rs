@@ -6,7 +6,7 @@ use super::{Change, History, Run, ledger::UNATTRIBUTED};
 use crate::{
     analysis::diff::{Comparison, Descent, Extent, Rules, Section},
     base::{
-        Error, Sides,
+        Error, Side, Sides,
         text::{Table, Text},
     },
     model::{FunctionId, Interval, Module, Part, Reading, pick_names},
@@ -51,6 +51,9 @@ pub(crate) struct Blame<'a> {
     pub changed: Option<Author<'a>>,
 }
 
+/// Bounds the search for a state that one log has, among those of another.
+const MOST_PASSED_OVER: usize = 64;
+
 type Visit<'v, 'a> = dyn FnMut(&Version<'a>, &Comparison<'a>, &[Blame<'a>]) + 'v;
 
 impl History {
@@ -79,10 +82,9 @@ impl History {
             self.snapshots.iter().filter(|own| own.module.language.name() == language.name())
         {
             let (module, mut seen) = (&snapshot.module, Table::default());
-            tracks
-                .iter_mut()
-                .filter(|_| snapshot.is_module)
-                .for_each(|track| track.is_alive = false);
+            for track in tracks.iter_mut().filter(|_| snapshot.is_module) {
+                track.is_alive = false;
+            }
             for function in module.function_ids() {
                 let found = module.function(function);
                 let index =
@@ -238,10 +240,9 @@ impl<'a> Version<'a> {
         if self.changes.len() > 1 {
             let counts = |comparison: &Comparison| {
                 let mut counts = Table::default();
-                comparison
-                    .shapes(is_wanted)
-                    .into_iter()
-                    .for_each(|shape| *counts.entry(shape).or_default() += 1);
+                for shape in comparison.shapes(is_wanted) {
+                    *counts.entry(shape).or_default() += 1;
+                }
                 counts
             };
             let rules = Rules { reading: whole.rules.reading, ..Rules::default() };
@@ -270,6 +271,13 @@ impl<'a> Version<'a> {
 }
 
 impl<'a> Track<'a> {
+    /// Who made the function, unless it was there from the start.
+    pub fn maker(&self) -> Author<'a> {
+        let first = &self.versions[0];
+        let is_new = |(_, change): &(_, &Change)| change.owner.is_none();
+        if first.changes.iter().any(is_new) { first.author() } else { Author::Input }
+    }
+
     /// For each line of the last version that the `reading` leaves, the passes behind it.
     pub fn blame(&self, reading: Reading) -> Vec<Blame<'a>> {
         self.blame_each(reading, &mut |_, _, _| {})
@@ -277,10 +285,8 @@ impl<'a> Track<'a> {
 
     /// The same, showing `visit` each later version, its comparison with the last, and its blame.
     pub fn blame_each(&self, reading: Reading, visit: &mut Visit<'_, 'a>) -> Vec<Blame<'a>> {
-        let mut blames = vec![
-            Blame { made: Author::Input, changed: None };
-            self.versions[0].text().line_count()
-        ];
+        let mut blames =
+            vec![Blame { made: self.maker(), changed: None }; self.versions[0].text().line_count()];
         for [old, new] in self.versions.array_windows() {
             let comparison = old.compare(new, reading);
             let section = &comparison.sections[0];
@@ -332,8 +338,17 @@ impl<'a> Track<'a> {
             old.text() != new.text() && !old.compare(new, reading).stat().is_empty()
         };
         let (tracks, mut places) = (Sides { old: self, new: other }, Sides { old: 0, new: 0 });
-        let mut authors = Sides::each(|_| Some(Author::Input));
+        let mut authors = Sides::each(|side| Some(tracks[side].maker()));
         loop {
+            // One log may show states that the other passes over, where its dumps tell less.
+            for side in Side::BOTH {
+                if let Some(Author::Unknown(_)) = authors[side] {
+                    let (own, other) = (&tracks[side].versions[places[side]], side.other());
+                    let mut later =
+                        tracks[other].versions[places[other]..].iter().take(MOST_PASSED_OVER);
+                    places[other] += later.position(|version| !differ(own, version)).unwrap_or(0);
+                }
+            }
             let versions = Sides::each(|side| &tracks[side].versions[places[side]]);
             if differ(versions.old, versions.new) {
                 return Some(Sides::each(|side| (versions[side], authors[side])));

@@ -177,12 +177,14 @@ impl Tree {
             let mut alike = 0;
             if candidates.len() > 1 || shared == 0 {
                 if lines.is_empty() {
-                    members.iter().for_each(|member| push_lines(&mut lines, module, &member.parts));
+                    for member in members {
+                        push_lines(&mut lines, module, &member.parts);
+                    }
                 }
                 let mut own = Vec::new();
-                inside.iter().for_each(|id| {
-                    push_lines(&mut own, &self.nodes[*id].module, &self.nodes[*id].parts)
-                });
+                for id in &inside {
+                    push_lines(&mut own, &self.nodes[*id].module, &self.nodes[*id].parts);
+                }
                 alike = likeness(&lines, &own);
             }
             // A pipeline that starts again has gone on to something else.
@@ -225,7 +227,10 @@ const ALL: usize = 1_000_000;
 /// The share of two lists that is common to them, from 0 to [`ALL`].
 pub(super) fn likeness(first: &[u64], second: &[u64]) -> usize {
     let (mut counts, mut shared) = (Table::default(), 0);
-    first.iter().for_each(|item| *counts.entry(*item).or_default() += 1);
+    counts.reserve(first.len());
+    for item in first {
+        *counts.entry(*item).or_default() += 1;
+    }
     for item in second {
         if let Some(count @ 1..) = counts.get_mut(item) {
             *count -= 1;

@@ -7,6 +7,7 @@ mod binaries;
 mod compilers;
 mod header;
 mod options;
+mod pipeline;
 mod recording;
 mod session;
 mod tool;

@@ -128,6 +128,11 @@ impl ViewOptions {
         self.options.width.take()
     }
 
+    /// The same for `--title`.
+    pub fn take_title(&mut self) -> Option<String> {
+        self.options.title.take()
+    }
+
     /// Whether the view needs to know where instructions came from.
     pub fn wants_locations(&self) -> bool {
         self.options.source || self.options.source_line.is_some() || self.remarks.is_some()
@@ -149,10 +154,8 @@ impl ViewOptions {
 
     /// Applies the language and the theme to text that is still to be read.
     pub fn prepare<'a>(&self, source: Source<'a>) -> Result<Source<'a>, Error> {
-        let source = match self.language(&mut |path| Source::open(path)?.into_text())? {
-            Some(language) => source.language(language),
-            None => source,
-        };
+        let source =
+            source.language_if_any(self.language(&mut |path| Source::open(path)?.into_text())?);
         self.theme.iter().try_fold(source, Source::theme)
     }
 

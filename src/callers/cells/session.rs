@@ -7,13 +7,13 @@ use std::{
     sync::Arc,
 };
 
-use super::{Binary, Dumping, Header, Kind, Ran, Summary, Tool, ViewOptions};
+use super::{Binary, Header, Kind, Ran, Summary, Tool, ViewOptions, pipeline::Outcome};
 use crate::{
     base::{Error, words::near_names},
     callers::files::{Dumps, Source},
     host::{Folders, session::is_name},
     model::Module,
-    syntax::{Language, remarks::Remark},
+    syntax::Language,
     view::{View, code, diff, remarks},
 };
 
@@ -34,7 +34,7 @@ pub trait Host {
     fn show(&mut self, view: View, role: Role) -> Result<(), Error>;
 
     /// Tells the user something that is no failure.
-    fn remark(&mut self, text: String);
+    fn notify(&mut self, text: String);
 
     /// To confine the reading of source files: the one folder that they may be in, if any.
     fn confinement(&self) -> Option<Option<PathBuf>> {
@@ -57,6 +57,17 @@ pub struct Session {
     named: BTreeMap<String, View>,
     last: Option<View>,
     before_last: Option<View>,
+}
+
+/// What a cell has come to, before it is shown.
+struct Made {
+    result: View,
+    /// For `--diff`, which alone makes it an error to have none.
+    baseline: Result<Baseline, Error>,
+    /// The optimisation remarks that its tools printed.
+    remarks: View,
+    /// Whether its tools' passes have been shown.
+    has_log: bool,
 }
 
 /// The name of the last result.
@@ -98,9 +109,9 @@ impl Session {
                 return self.show(&header.view, remarks(None, said), Role::Result, host);
             }
             Some(_) if text.is_empty() => {
-                point.into_iter().for_each(|point| {
-                    self.keep(header, body, point.compiled_from(compiled.clone()))
-                });
+                if let Some(point) = point {
+                    self.keep(header, body, point.compiled_from(compiled));
+                }
                 return Ok(());
             }
             Some(last) => {
@@ -120,8 +131,19 @@ impl Session {
                 }
             }
         };
-        let result =
-            chosen.iter().fold(source, Source::language).into_view().compiled_from(compiled);
+        let result = source.language_if_any(chosen).into_view().compiled_from(compiled);
+        self.conclude(header, body, Made { result, baseline, remarks: said, has_log }, host)
+    }
+
+    /// Shows a cell's result as its header says, and keeps it.
+    fn conclude(
+        &mut self,
+        header: &Header,
+        body: &str,
+        made: Made,
+        host: &mut dyn Host,
+    ) -> Result<(), Error> {
+        let Made { result, baseline, remarks: said, has_log } = made;
         let has_remarks = !said.module()?.text().is_empty();
         let view = match header.kind() {
             Kind::Diff => diff(comparable(baseline?, &result)?, &result),
@@ -130,7 +152,7 @@ impl Session {
             Kind::Passes if has_log => {
                 return result.check().map(|()| self.keep(header, body, result));
             }
-            Kind::Passes => result.clone().into_history(&|_| {}),
+            Kind::Passes => result.clone().into_history(),
             Kind::Remarks => remarks(None, if has_remarks { said.clone() } else { result.clone() }),
             _ => result.clone(),
         };
@@ -151,7 +173,7 @@ impl Session {
         match present(options, view, Role::Result, host) {
             // The log has shown it, so it was inlined or deleted.
             Err(Error::UnknownFunction { name, .. }) if has_log => {
-                host.remark(format!("`{name}` is in the passes above, but not in the result"));
+                host.notify(format!("`{name}` is in the passes above, but not in the result"));
             }
             shown => shown?,
         }
@@ -170,7 +192,7 @@ impl Session {
         })
     }
 
-    fn show(
+    pub(super) fn show(
         &self,
         options: &ViewOptions,
         view: View,
@@ -185,9 +207,12 @@ impl Session {
         if name == LAST { self.last.as_ref() } else { self.named.get(name) }
     }
 
-    /// Keeps IR from outside under a name, as `--name` does.
-    pub fn define(&mut self, name: &str, result: View) {
-        self.named.insert(name.into(), result);
+    /// Keeps IR from outside under a name, as `--name` does, or forgets the name.
+    pub fn define(&mut self, name: &str, result: Option<View>) {
+        match result {
+            Some(result) => self.named.insert(name.into(), result),
+            None => self.named.remove(name),
+        };
     }
 
     /// What a body can be, to stand for an earlier result.
@@ -279,77 +304,6 @@ fn comparable(baseline: Baseline, result: &View) -> Result<View, Error> {
     }
 }
 
-/// What a cell's tools came to.
-struct Outcome {
-    /// The last one's output.
-    text: Vec<u8>,
-    /// Whether any had a log to show.
-    has_log: bool,
-    /// The lines of their diagnostics that are optimisation remarks.
-    remarks: String,
-    /// What `--after` took from a log, if there is no output.
-    point: Option<View>,
-}
-
-impl Session {
-    fn run_tools(
-        &self,
-        header: &Header,
-        mut text: Vec<u8>,
-        host: &mut dyn Host,
-    ) -> Result<Outcome, Error> {
-        let (mut has_log, mut remarks, mut point) = (false, String::new(), None);
-        for (index, tool) in header.tools.iter().enumerate() {
-            let dumping = if header.kind() == Kind::Passes {
-                Dumping::of(tool, &mut |tool| host.run(tool, Vec::new()))?
-            } else {
-                Dumping::as_given(tool)
-            };
-            let Ran { output, log, diagnostics, failure } = host.run(&dumping.tool, text);
-            remarks.extend(
-                diagnostics.split_inclusive('\n').filter(|line| Remark::printed(line).is_some()),
-            );
-            let is_last = index + 1 == header.tools.len();
-            let name = format!("the dumps of `{}`", tool.program);
-            let dumped = dumping.into_dumps().map(Dumps::into_passes).or_else(|| {
-                (!log.is_empty())
-                    .then(|| Source::new(&name, Cursor::new(log)).into_passes(|_, _| {}))
-            });
-            let has_dumped = dumped.is_some();
-            if let Some(passes) = dumped {
-                let is_all =
-                    header.kind() == Kind::Passes || (output.is_empty() && failure.is_none());
-                let options = if is_all { &header.view } else { &header.view.for_log() };
-                match self.show(options, passes.clone(), Role::Log, host) {
-                    // The dumps say where the tool crashed or hung, whatever the options were.
-                    Err(_) if failure.is_some() => _ = host.show(passes.clone(), Role::Log),
-                    shown => shown?,
-                }
-                if let Some(index) =
-                    options.after.filter(|_| output.is_empty() && failure.is_none())
-                {
-                    point = Some(passes.after(index));
-                }
-            }
-            if let Some(failure) = failure {
-                return Err(failure);
-            }
-            // A tool may be run for what it says, as with `opt -disable-output`.
-            let is_enough = has_dumped
-                || !diagnostics.is_empty()
-                    && (header.shows_text_as_it_is() || header.kind() == Kind::Remarks);
-            let needs_output = !is_last
-                || header.name.is_some() && point.is_none()
-                || matches!(header.kind(), Kind::Diff | Kind::Graph | Kind::Dataflow);
-            if output.is_empty() && (needs_output || !is_enough) {
-                return Err(tool.error("wrote nothing to standard output, which is where a cell takes its result from; most compilers need `-o -`"));
-            }
-            (text, has_log) = (output, has_log || has_dumped);
-        }
-        Ok(Outcome { text, has_log, remarks, point })
-    }
-}
-
 /// Shows a view that the `options` have been applied to, or the summary that they ask for.
 fn present(
     options: &ViewOptions,
@@ -360,6 +314,8 @@ fn present(
     let Some(Summary { view, remarks }) = options.summary(&view)? else {
         return host.show(view, role);
     };
-    remarks.into_iter().for_each(|remark| host.remark(remark));
+    for remark in remarks {
+        host.notify(remark);
+    }
     host.show(view, role)
 }

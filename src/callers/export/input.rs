@@ -118,7 +118,7 @@ impl Host for Page<'_> {
         Ok(())
     }
 
-    fn remark(&mut self, text: String) {
+    fn notify(&mut self, text: String) {
         if let Some(shown) = &mut self.shown {
             *shown += &html! { p { (note(text)) } }.0;
         }

@@ -17,7 +17,9 @@ pub(super) fn render(text: &str) -> Markup {
         } else {
             // An escape that is never finished must not swallow the lines after it.
             let mut parser = Parser::<DefaultCharAccumulator>::new();
-            line.bytes().for_each(|byte| parser.advance(&mut screen, byte));
+            for byte in line.bytes() {
+                parser.advance(&mut screen, byte);
+            }
             screen.end_line();
             screen.html.extend(line.ends_with('\n').then_some('\n'));
         }

@@ -5,7 +5,7 @@ use std::io::{Cursor, ErrorKind, Read};
 use encoding_rs::UTF_8;
 use flate2::read::MultiGzDecoder;
 
-use crate::{Error, MAX_INPUT, base::stop, host, syntax::highlight::PIECE_BYTES};
+use crate::{Error, MAX_INPUT, MAX_LOG, base::stop, host, syntax::highlight::PIECE_BYTES};
 
 /// As in git, a NUL this early means a binary file. A later one is shown, as is one that
 /// ends a line: clang writes those in the comments of its assembly.
@@ -21,6 +21,10 @@ pub(super) struct Decoder<'a> {
     encoding: encoding_rs::Decoder,
     buffer: Vec<u8>,
     bytes_read: usize,
+    /// What the stream is known to hold, if it is a file.
+    pub size: Option<usize>,
+    /// A log may be larger than other text, since it is not kept whole.
+    pub is_log: bool,
     is_gzipped: bool,
     /// Whether CRs end the lines. They do if the text starts with some, and with no LF.
     is_cr_ended: Option<bool>,
@@ -36,10 +40,23 @@ impl<'a> Decoder<'a> {
             encoding: UTF_8.new_decoder(),
             buffer: vec![0; PIECE_BYTES],
             bytes_read: 0,
+            size: None,
+            is_log: false,
             is_gzipped: false,
             is_cr_ended: None,
             held: String::new(),
         }
+    }
+
+    fn check_size(&self) -> Result<(), Error> {
+        let (limit, error) =
+            if self.is_log { (MAX_LOG, Error::LogTooLarge) } else { (MAX_INPUT, Error::TooLarge) };
+        if self.bytes_read.max(self.size.unwrap_or(0)) > limit { Err(error) } else { Ok(()) }
+    }
+
+    /// The room to make for all its text. Growing by doubling would take up to three times as much.
+    pub fn capacity(&self) -> usize {
+        self.size.filter(|_| self.check_size().is_ok()).unwrap_or(0)
     }
 
     /// Cleans up the first `count` bytes of the buffer. None means that the stream has ended.
@@ -54,9 +71,7 @@ impl<'a> Decoder<'a> {
             return Err(Error::Binary(describe_binary(bytes)));
         }
         self.bytes_read += count;
-        if self.bytes_read > MAX_INPUT {
-            return Err(Error::TooLarge);
-        }
+        self.check_size()?;
         if was_malformed {
             let (name, encoding) = (&self.name, self.encoding.encoding().name());
             host::warn_once(format!("{name}: bytes that are not valid {encoding} are shown as �"));
@@ -86,6 +101,9 @@ impl Iterator for Decoder<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut reader = self.reader.take()?;
+        if let Err(error) = self.check_size() {
+            return Some(Err(error.at(&self.name)));
+        }
         let count = loop {
             stop::check();
             match reader.read(&mut self.buffer) {

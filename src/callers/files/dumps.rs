@@ -134,7 +134,7 @@ impl Dumps {
     pub fn into_passes(self) -> View {
         match self.logs {
             0 => View::of_history(History::of_files(&Arc::new(self.text), &self.files)),
-            _ => View::new(Some(self.files[0].1.clone()), self.text).into_history(&|_| {}),
+            _ => View::new(Some(self.files[0].1.clone()), self.text).into_history(),
         }
     }
 }

@@ -13,7 +13,8 @@ use std::{
 use self::decode::Decoder;
 pub use self::dumps::{Dumps, files_under};
 use crate::{
-    Error, Format, IntoLanguage, IntoTheme, Language, MAX_INPUT, Theme, View,
+    Error, Format, IntoLanguage, IntoTheme, Language, Theme, View,
+    analysis::history::{Condenser, History},
     base::parallel,
     syntax::{Detector, highlight::pieces},
     view::is_patch,
@@ -46,19 +47,12 @@ pub struct Source<'a> {
     /// The languages that it could be in. If there are none, it could be in any.
     candidates: Vec<Language>,
     theme: Option<Theme>,
-    /// A stream could have any size.
-    size: usize,
 }
 
 impl<'a> Source<'a> {
     /// A stream, with the name to give it in errors.
     pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self {
-            decoder: Decoder::new(name, reader),
-            candidates: Vec::new(),
-            theme: None,
-            size: usize::MAX,
-        }
+        Self { decoder: Decoder::new(name, reader), candidates: Vec::new(), theme: None }
     }
 
     /// A file. Its extension may choose the language.
@@ -68,20 +62,24 @@ impl<'a> Source<'a> {
         let unreadable = |error| Error::read(error).at(&name);
         let file = File::open(path).map_err(unreadable)?;
         let metadata = file.metadata().map_err(unreadable)?;
-        if metadata.len() > MAX_INPUT as u64 {
-            return Err(Error::TooLarge.at(name));
-        }
-        let size = if metadata.is_file() { metadata.len() as usize } else { usize::MAX };
         let candidates = Language::all_for_path(path).collect();
         #[cfg(feature = "language-files")]
         let candidates = Language::installed_for_path(path)?.map_or(candidates, |own| vec![own]);
-        Ok(Self { candidates, size, ..Self::new(&name, file) })
+        let mut source = Self { candidates, ..Self::new(&name, file) };
+        source.decoder.size =
+            metadata.is_file().then(|| metadata.len().try_into().unwrap_or(usize::MAX));
+        Ok(source)
     }
 
     /// Chooses the language.
     pub fn language(self, language: impl IntoLanguage) -> Self {
         let candidates = language.into_language().map_or(self.candidates, |chosen| vec![chosen]);
         Self { candidates, ..self }
+    }
+
+    /// The same, unless there is none.
+    pub fn language_if_any(self, language: Option<Language>) -> Self {
+        language.into_iter().fold(self, Self::language)
     }
 
     /// Chooses the theme.
@@ -91,8 +89,7 @@ impl<'a> Source<'a> {
 
     /// Reads it all, as text.
     pub fn into_text(self) -> Result<String, Error> {
-        // Growing by doubling would take up to three times the size.
-        let mut text = String::with_capacity(if self.size == usize::MAX { 0 } else { self.size });
+        let mut text = String::with_capacity(self.decoder.capacity());
         for piece in self.decoder {
             text += &piece?;
         }
@@ -113,16 +110,21 @@ impl<'a> Source<'a> {
         theme.into_iter().fold(view, View::theme)
     }
 
-    /// Reads it all, as a view of [`passes`](crate::passes). `progress` is told how many bytes
-    /// of how many have been compared.
+    /// Reads it as a log, of up to [`MAX_LOG`](crate::MAX_LOG) bytes, for a view of
+    /// [`passes`](crate::passes). A dump that repeats the one before takes no memory. `progress` is
+    /// told how many bytes of how many have been compared.
     pub fn into_passes(mut self, progress: impl Fn(usize, usize)) -> View {
-        let name = self.decoder.name.clone();
-        // Only a user's language matters, for its banners.
-        self.candidates = vec![self.candidates.pop().unwrap_or(Language::TEXT)];
-        let log = self.into_view();
-        let Ok(total) = log.module().map(|log| log.text().len()) else { return log };
-        let view = log.into_history(&|done| progress(done, total));
-        view.kind().map_or_else(|error| View::failed(error.at(name)), |_| view)
+        let language = self.candidates.pop().unwrap_or(Language::TEXT);
+        self.decoder.is_log = true;
+        let mut condenser = Condenser::new(&language, self.decoder.capacity());
+        let read = self.decoder.try_for_each(|piece| piece.map(|piece| condenser.push(&piece)));
+        let history = read.and_then(|()| {
+            let log = condenser.finish();
+            let total = log.len();
+            History::of_log(&language, log.into(), &|done| progress(done, total))
+                .map_err(|error| error.at(&self.decoder.name))
+        });
+        self.theme.into_iter().fold(View::of_history(history), View::theme)
     }
 
     /// Writes each part as soon as it is read and rendered.
@@ -142,7 +144,7 @@ impl<'a> Source<'a> {
             _ => detect(&mut head, &mut self.decoder),
         })?;
         let head: Vec<_> = pieces(&head).map(|piece| piece.map(String::from)).collect();
-        let workers = parallel::worker_count(self.size);
+        let workers = parallel::worker_count(self.decoder.size.unwrap_or(usize::MAX));
         renderer.write(&language, None, iter::chain(head, self.decoder), workers, out)
     }
 }

@@ -71,10 +71,9 @@ impl DataflowPicture<'_> {
     pub(super) fn children(&self) -> Vec<Vec<usize>> {
         let nodes = &self.flow.nodes;
         let mut children = vec![Vec::new(); nodes.len() + 1];
-        nodes
-            .iter()
-            .enumerate()
-            .for_each(|(index, node)| children[node.holder.unwrap_or(nodes.len())].push(index));
+        for (index, node) in nodes.iter().enumerate() {
+            children[node.holder.unwrap_or(nodes.len())].push(index);
+        }
         children
     }
 
@@ -170,7 +169,9 @@ impl<'a> Drawing<'a> for DataflowPicture<'a> {
         static TEXT: Language = Language::TEXT;
         let (nodes, children, names) = (&self.flow.nodes, self.children(), self.names());
         let mut users = vec![Vec::new(); nodes.len()];
-        self.flow.wires.iter().for_each(|wire| users[wire.from].push(&*names[wire.to]));
+        for wire in &self.flow.wires {
+            users[wire.from].push(&*names[wire.to]);
+        }
         let (mut rows, mut stack) =
             (Vec::new(), Vec::from_iter(children[nodes.len()].iter().rev()));
         while let Some(&index) = stack.pop() {

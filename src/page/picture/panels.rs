@@ -71,7 +71,9 @@ pub(super) fn draw(
 fn contents(picture: &DataflowPicture) -> Vec<Contents> {
     let (flow, mut all, mut places) = (picture.flow, Vec::new(), vec![0; picture.flow.nodes.len()]);
     for children in picture.children() {
-        children.iter().enumerate().for_each(|(place, child)| places[*child] = place);
+        for (place, child) in children.iter().enumerate() {
+            places[*child] = place;
+        }
         all.push(Contents {
             members: children.into_iter().map(|child| (child, false)).collect(),
             links: Vec::new(),

@@ -99,7 +99,9 @@ impl Book {
         sign(own, table, row, out);
         own.line(out, &row.line, 0..row.line.text.len());
         *out += if row.line.is_unended { "" } else { "\n" };
-        row.look.into_iter().for_each(|look| own.enclose(out, start, look));
+        if let Some(look) = row.look {
+            own.enclose(out, start, look);
+        }
         let origin = pen.origin_class(row).map_or(String::new(), |class| format!(" {class}"));
         // What wraps hangs further in than the line starts, by whole tab stops.
         let hang = (row.line.text.indentation() + 3) / 8;

@@ -29,12 +29,12 @@ impl<'a> Sheet<'_> {
                 Item::Frame(items) => self.frame(items)?,
                 Item::Title(title, language) => {
                     let lexicon = language.map(|language| language.structure().lexicon());
-                    title.lines().for_each(|line| {
+                    for line in title.lines() {
                         self.remark(
                             &lexicon.map_or(line.into(), |lexicon| lexicon.as_comment(line)),
                             Look::Strong,
-                        )
-                    });
+                        );
+                    }
                 }
                 Item::Heading(caption) => self.heading(&caption),
                 Item::Notice(notice) if self.is_html() => self.remark(&notice, Look::Note),
@@ -48,7 +48,9 @@ impl<'a> Sheet<'_> {
                     self.listed_fold(fold)?;
                 }
                 Item::Functions(functions) => {
-                    self.book.iter_mut().for_each(|book| book.functions = functions().into())
+                    if let Some(book) = &mut self.book {
+                        book.functions = functions().into();
+                    }
                 }
                 Item::Columns(columns) => self.columns(columns)?,
                 Item::Entry(fold, lines) => {
@@ -94,14 +96,19 @@ impl<'a> Sheet<'_> {
         let (width, is_html) = (99.0 / columns.len() as f32 - 0.5, self.is_html());
         let budget = self.budget;
         for (to_come, (name, items)) in (1..columns.len() + 1).rev().zip(columns) {
-            self.book.iter_mut().for_each(|book| book.views += 1);
+            if let Some(book) = &mut self.book {
+                book.views += 1;
+            }
             self.pending.extend(is_html.then(|| format!(
                 r#"<div class="irview-stage" style="display:inline-block;vertical-align:top;width:{width:.1}%;margin-right:.5%">"#
             )));
             self.blank_line();
             self.remark(&name, Look::Strong);
-            self.pending +=
-                if is_html { r#"<div style="max-height:560px;overflow:auto">"# } else { "" };
+            self.pending += if is_html {
+                r#"<div style="max-height:560px;overflow:auto;margin-right:12px">"#
+            } else {
+                ""
+            };
             // Each gets its share of a notebook output.
             self.budget = budget.zip(self.room()).map(|(all, room)| all - room + room / to_come);
             self.items(items)?;

@@ -105,7 +105,9 @@ impl<'a> Sheet<'_> {
                 self.is_mid_line = !self.is_html() && table.panes == 1 && across[0].line.is_unended;
                 return self.progress.cut.is_none();
             }
-            columns.0.iter_mut().zip(ends).for_each(|(column, end)| column.truncate(end));
+            for (column, end) in columns.0.iter_mut().zip(ends) {
+                column.truncate(end);
+            }
             let line = &mut across[0].line;
             let is_mid_line = table.panes == 1 && line.text.len() > LONG_LINE && room > LONG_LINE;
             self.progress.cut = Some(Cut { line: line.number, is_mid_line });
@@ -186,7 +188,9 @@ fn html_row(pen: &Pen, table: Table, row: &Row, Columns([numbers, lines]): &mut 
 
 /// Gives its look and its origin to a row that was appended from `start` on.
 fn enclose_row(pen: &Pen, row: &Row, out: &mut String, start: usize) {
-    row.look.into_iter().for_each(|look| pen.enclose(out, start, look));
+    if let Some(look) = row.look {
+        pen.enclose(out, start, look);
+    }
     if let Some(class) = pen.origin_class(row) {
         attach(out, start, row.look.is_some(), "span", &format!(r#" class="{class}""#));
     }

@@ -23,6 +23,8 @@ use crate::base::text::Text;
 /// Opens what the script acts in. A name means nothing outside it.
 pub(crate) const LIVE: &str = r#"<div class="irview-live">"#;
 
+pub(crate) const SCRIPT_TAGS: [&str; 2] = [r#"<script class="irview">"#, "</script>"];
+
 const SHARED: [&str; 4] = [
     include_str!("script/dom.js"),
     include_str!("script/style.js"),
@@ -31,14 +33,14 @@ const SHARED: [&str; 4] = [
 ];
 
 fn script(modules: &[&str]) -> String {
-    let mut script = String::from("<script class=\"irview\">(() => {");
+    let mut script = format!("{}(() => {{", SCRIPT_TAGS[0]);
     for line in SHARED.iter().chain(modules).flat_map(|module| module.whole_lines()) {
         let code = line.trimmed();
         if !code.is_empty() && !code.starts_with_any(&["import ", "//", "/**", "* ", "*/"]) {
             script.extend([code.strip_prefix("export ").unwrap_or(code), "\n"]);
         }
     }
-    script + "})()</script>"
+    script + "})()" + SCRIPT_TAGS[1]
 }
 
 /// The element that answers the clicks in some `html`, or nothing if it has no place for any.

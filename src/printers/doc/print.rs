@@ -95,7 +95,9 @@ print_through! {
 
 impl<T: Print> Print for [T] {
     fn print(&self, doc: &mut Doc) {
-        self.iter().for_each(|part| part.print(doc));
+        for part in self {
+            part.print(doc);
+        }
     }
 }
 
@@ -107,7 +109,9 @@ impl<T: Print> Print for Option<T> {
 
 impl<T: Print> Items for [T] {
     fn each(&self, visit: &mut dyn FnMut(&dyn Print)) {
-        self.iter().for_each(|item| visit(item));
+        for item in self {
+            visit(item);
+        }
     }
 }
 
@@ -134,7 +138,9 @@ where
     Self: Iterator<Item: Print> + Clone,
 {
     fn each(&self, visit: &mut dyn FnMut(&dyn Print)) {
-        self.clone().for_each(|item| visit(&item));
+        for item in self.clone() {
+            visit(&item);
+        }
     }
 }
 

@@ -46,16 +46,18 @@ impl Function {
     fn print_content(&self, doc: &mut Doc) {
         doc.put(keyword("sil"));
         print_field!(&self.linkage, " {}", doc);
-        self.attributes
-            .iter()
-            .for_each(|attribute| doc.put((" ", token(Scope::Attribute, attribute))));
+        for attribute in &self.attributes {
+            doc.put((" ", token(Scope::Attribute, attribute)));
+        }
         print_field!(&self.name, " {}", doc);
         print_field!(&self.ty, " : ${}", doc);
         if self.blocks.is_empty() && self.effects.is_empty() {
             return doc.put(self.comments.line_end());
         }
         doc.put((" {", self.comments.line_end(), line()));
-        self.effects.iter().for_each(|effect| doc.put((quote("", effect), line())));
+        for effect in &self.effects {
+            doc.put((quote("", effect), line()));
+        }
         let closing = &self.closing_comments;
         let blocks = join(self.blocks.iter().map(|block| (block, line())), line());
         doc.put((blocks, closing.lines_above(), "}", closing.line_end()));

@@ -125,7 +125,9 @@ impl<T: Syntax> Field for T {
 
 impl<T: Syntax> Field for Option<T> {
     fn print_field(&self, template: &Template, doc: &mut Doc) {
-        self.iter().for_each(|node| node.print_field(template, doc));
+        if let Some(node) = self {
+            node.print_field(template, doc);
+        }
     }
 
     fn parse_field(template: &Template, cursor: &mut Cursor) -> Option<Self> {

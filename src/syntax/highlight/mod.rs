@@ -5,19 +5,19 @@
 //! lines of the same [`shapes`] share one parse.
 
 mod chunks;
+mod parser;
 mod records;
 mod shapes;
-
-use std::ops::Range;
-
-use tree_sitter::{Query, QueryCursor, StreamingIterator};
 
 #[cfg(feature = "files")]
 pub(crate) use self::chunks::PIECE_BYTES;
 pub(crate) use self::chunks::{Chunk, Chunks, LONGEST_DOCUMENT, pieces};
-use self::records::Records;
 pub(crate) use self::shapes::Shapes;
-use super::scope::{Scope, Scoped, Span, push_lines};
+use self::{
+    parser::{Parser, Queried},
+    records::Records,
+};
+use super::scope::{Scoped, Span, push_lines};
 use crate::base::text::Text;
 
 /// What finds a language's scopes.
@@ -34,14 +34,6 @@ enum Engine {
 }
 
 type LinePainter = dyn Fn(&str, usize, &mut Vec<Span>) + Send + Sync;
-
-/// A tree-sitter grammar with its compiled query.
-struct Queried {
-    language: tree_sitter::Language,
-    query: Query,
-    /// The scope of each of the query's captures.
-    scopes: Vec<Option<Scope>>,
-}
 
 /// How much text a grammar needs to see at once.
 #[derive(Clone, Copy)]
@@ -60,9 +52,7 @@ pub(crate) struct Enclosure {
 
 impl Grammar {
     pub fn new(language: tree_sitter::Language, query: &str, unit: Unit) -> Result<Self, String> {
-        let query = Query::new(&language, query).map_err(|error| error.to_string())?;
-        let scopes = query.capture_names().iter().map(|name| Scope::for_capture(name)).collect();
-        Ok(Self { engine: Engine::Tree(Queried { language, query, scopes }), unit })
+        Ok(Self { engine: Engine::Tree(Queried::new(language, query, unit)?), unit })
     }
 
     #[cfg(feature = "language-files")]
@@ -151,55 +141,5 @@ impl<'g> Highlighter<'g> {
             }
         }
         Scoped { text, spans }
-    }
-}
-
-/// This reads the query's captures itself. `tree-sitter-highlight` would add injections and locals,
-/// which we do not use, and every engine of `regex`, which is a fifth of a cold `:dep`.
-struct Parser<'g> {
-    grammar: &'g Queried,
-    engine: tree_sitter::Parser,
-    cursor: QueryCursor,
-}
-
-impl<'g> Parser<'g> {
-    fn new(grammar: &'g Queried) -> Self {
-        let mut engine = tree_sitter::Parser::new();
-        engine.set_language(&grammar.language).expect("its query compiled");
-        Self { grammar, engine, cursor: QueryCursor::new() }
-    }
-
-    /// Reports each highlighted range of `source`, in order, with its innermost scope.
-    fn run(&mut self, source: &[u8], found: &mut dyn FnMut(Range<usize>, Scope)) {
-        let Some(tree) = self.engine.parse(source, None) else { return };
-        let mut captures = self.cursor.captures(&self.grammar.query, tree.root_node(), source);
-        // The nodes around the present place: the id of each, where it ends, and its scope.
-        let (mut open, mut reported) = (Vec::<(usize, usize, Option<Scope>)>::new(), 0);
-        loop {
-            let capture = captures.next().map(|(matched, index)| matched.captures()[*index]);
-            // Of the patterns that match one node, the last wins.
-            open.pop_if(|(id, ..)| capture.is_some_and(|capture| capture.node.id() == *id));
-            let start = capture.map_or(usize::MAX, |capture| capture.node.start_byte());
-            while let Some(&(_, end, _)) = open.last() {
-                let part = reported..end.min(start);
-                if let Some(scope) =
-                    open.iter().rev().find_map(|(.., scope)| *scope).filter(|_| !part.is_empty())
-                {
-                    found(part.clone(), scope);
-                }
-                reported = reported.max(part.end);
-                if end > start {
-                    break;
-                }
-                open.pop();
-            }
-            let Some(capture) = capture else { return };
-            reported = reported.max(start);
-            open.push((
-                capture.node.id(),
-                capture.node.end_byte(),
-                self.grammar.scopes[capture.index as usize],
-            ));
-        }
     }
 }

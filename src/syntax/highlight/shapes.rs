@@ -57,7 +57,9 @@ impl Shapes {
                 scope: span.scope,
             });
             if line.is_joined {
-                stretched.for_each(|span| push_lines(out, text, span.range(), span.scope));
+                for span in stretched {
+                    push_lines(out, text, span.range(), span.scope);
+                }
             } else {
                 out.extend(stretched);
             }

@@ -105,6 +105,11 @@ pub(crate) trait Structure: Sync {
         vec![code]
     }
 
+    /// Whether a line, which has no indentation, goes on with the instruction above it.
+    fn continues(&self, _code: &str) -> bool {
+        false
+    }
+
     /// What a line of a function does, if it starts an instruction. It has no indentation or comment.
     fn operation<'a>(&self, code: &'a str) -> Option<Operation<'a>> {
         self.is_code(code).then(|| Operation::first_in(self.lexicon(), code))

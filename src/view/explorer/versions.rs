@@ -17,7 +17,7 @@ use crate::{
         render::{Medium, Renderer},
         web::{Fragment, Pool, with_blame},
     },
-    syntax::{Language, structure::Detail},
+    syntax::Language,
     view::{Options, graph::Cfg, links::scoped, marks::Marks},
 };
 
@@ -76,9 +76,9 @@ impl Versions {
         let svg = html.beside(Renderer::markup(theme.clone(), Medium::Svg));
         let mut artist =
             Artist { options, pens: [html, svg], pool: Pool::default(), all: Vec::new(), names: 0 };
-        let reading =
-            Reading { hides: options.reading().hides.max(Detail::Debug), ..Reading::default() };
-        artist.add(first, &first.compare(first, reading), &[]);
+        let reading = Reading { hides: options.reading().hides, ..Reading::default() };
+        let blames = vec![Blame { made: track.maker(), changed: None }; first.text().line_count()];
+        artist.add(first, &first.compare(first, reading), &blames);
         track.blame_each(reading, &mut |version, comparison, blames| {
             artist.add(version, comparison, blames)
         });

@@ -99,7 +99,9 @@ fn partings(
         let [here, there] = Side::BOTH
             .map(|side| parting[side].1.map_or("no further change".into(), Author::label));
         notices.push(format!("{} parts at: {here} | {there}", caption_name(track.name)));
-        Side::BOTH.into_iter().for_each(|side| texts[side] += parting[side].0.text());
+        for side in Side::BOTH {
+            texts[side] += parting[side].0.text();
+        }
     }
     for (side, which) in Side::BOTH.into_iter().zip(["first", "second"]) {
         let names: Vec<_> = alone[side].iter().flatten().map(|name| caption_name(name)).collect();
@@ -144,7 +146,7 @@ impl Report for Blamed {
         let reading =
             Reading { hides: options.reading().hides.max(Detail::Debug), ..Reading::default() };
         let blames =
-            parallel::map(self.0.log.len(), tracks.len(), &|index| tracks[index].blame(reading));
+            parallel::map(self.0.bytes(), tracks.len(), &|index| tracks[index].blame(reading));
         let mut symbols = Symbols::default();
         for (track, blames) in tracks.iter().zip(blames) {
             let labels = |Blame { made, changed }| {

@@ -6,11 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{caption, history::clear_tracks};
 use crate::{
-    analysis::{
-        census::Census,
-        diff::Stat,
-        history::{Author, History},
-    },
+    analysis::{census::Census, diff::Stat, history::History},
     base::{
         Error, Sides,
         words::{counted, push_new},
@@ -102,7 +98,9 @@ impl Report for OfDiffs {
                 }
                 diff => diff?,
             };
-            diff.caveat().iter().for_each(|caveat| push_new(&mut caveats, caveat));
+            if let Some(caveat) = &diff.caveat() {
+                push_new(&mut caveats, caveat);
+            }
             total = total + diff.comparison.stat();
             for section in &diff.comparison.sections {
                 if section.stat().is_empty() {
@@ -156,7 +154,8 @@ impl Report for OfPasses {
     }
 
     fn make(&self, options: &Options) -> Result<Lists, Error> {
-        let (tracks, unclear) = clear_tracks(&self.0, &options.functions)?;
+        let (mut tracks, unclear) = clear_tracks(&self.0, &options.functions)?;
+        tracks.sort_by_key(|track| std::cmp::Reverse(track.versions.len()));
         let reading = Options { no_debug: true, ..options.clone() }.reading();
         let (mut lists, mut json) = (Lists::default(), Vec::new());
         lists
@@ -168,7 +167,7 @@ impl Report for OfPasses {
                 let old = &track.versions[at.saturating_sub(1)];
                 let (stat, label) = (
                     old.compare(new, reading).stat(),
-                    if at == 0 { Author::Input } else { new.author() }.label(),
+                    if at == 0 { track.maker() } else { new.author() }.label(),
                 );
                 if at == 0 || !stat.is_empty() {
                     let censuses = Sides { old, new };
@@ -252,7 +251,9 @@ fn table(subject: &str, changes: &[Change]) -> Vec<Line<'static>> {
                 _ if at < last => format!("  {text:>width$}"),
                 _ => format!("  {text}").trim_end().into(),
             };
-            look.into_iter().for_each(|look| line.accent(start..line.text.len(), look));
+            if let Some(look) = look {
+                line.accent(start..line.text.len(), look);
+            }
         }
         line
     };

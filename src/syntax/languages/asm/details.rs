@@ -100,6 +100,8 @@ pub(super) fn unused_labels(text: &str) -> Table {
             }
         }
     }
-    used.iter().for_each(|name| _ = labels.remove(name));
+    for name in &used {
+        labels.remove(name);
+    }
     labels
 }

@@ -75,7 +75,9 @@ impl Flow for Clif {
 
     fn branches<'a>(&self, _: &str, block: &[&'a str]) -> Vec<Branch<'a>> {
         let mut tokens = Vec::new();
-        block.iter().for_each(|line| tokens.extend(LEXICON.split(line)));
+        for line in block {
+            tokens.extend(LEXICON.split(line));
+        }
         let (mut branches, mut opcode) = (Vec::new(), "");
         // The first is the block's own label.
         for (at, token) in tokens.iter().enumerate().skip(1) {

@@ -1,6 +1,8 @@
 //! The format of a language file.
 
-use regex::{Regex, RegexBuilder};
+use std::ops::Range;
+
+use regex::{Captures, Regex, RegexBuilder};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 use crate::{base::Error, syntax::Language};
@@ -60,6 +62,20 @@ impl File {
         serde_json::from_str::<Versioned>(text)
             .and_then(|_| serde_json::from_str(text))
             .map_err(|error| Error::json(text, &error))
+    }
+}
+
+impl Pattern {
+    /// Each match, or the part of it that a named group takes.
+    pub fn words(&self, line: &str) -> Vec<Range<usize>> {
+        // Finding groups is several times slower.
+        if self.0.capture_names().all(|name| name.is_none()) {
+            return self.0.find_iter(line).map(|found| found.range()).collect();
+        }
+        let word = |groups: Captures| {
+            Some(self.0.capture_names().flatten().find_map(|name| groups.name(name))?.range())
+        };
+        self.0.captures_iter(line).filter_map(word).collect()
     }
 }
 

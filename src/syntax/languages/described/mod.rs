@@ -42,16 +42,13 @@ impl Language {
         Self(Kind::Own(Own { name, grammar: OwnGrammar::Of(other.clone()), structure }.into()))
     }
 
-    /// Whether a description has this name, and whether it has this extension. Nothing is compiled,
-    /// and one that is not JSON has neither.
-    pub(crate) fn is_described_by(description: &str, word: &str) -> [bool; 2] {
+    /// Whether a `description` has this `word` in a `field`, such as `name` or `extensions`. Nothing is
+    /// compiled, and text that is not JSON has no fields.
+    pub(crate) fn is_described_by(description: &str, field: &str, word: &str) -> bool {
         let json: serde_json::Value = serde_json::from_str(description).unwrap_or_default();
-        let extensions: Vec<_> = json["extensions"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|own| Some(own.as_str()?.trim_start_matches('.')))
-            .collect();
-        [contains(json["name"].as_str().as_slice(), word), contains(&extensions, word)]
+        let values =
+            json[field].as_array().map_or(std::slice::from_ref(&json[field]), Vec::as_slice);
+        let words = values.iter().filter_map(|own| Some(own.as_str()?.trim_start_matches('.')));
+        contains(&Vec::from_iter(words), word)
     }
 }

@@ -1,6 +1,6 @@
 //! What the patterns of a language file say about a text.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
 use super::file::{File, Pattern};
 use crate::syntax::{Scope, scope::Span, structure::*};
@@ -21,7 +21,7 @@ impl Described {
     }
 
     /// What the patterns for words find in some `code`, in order. Of two that overlap, the first
-    /// wins, and then the one that is listed first. None is in a string, or is a part of a longer word.
+    /// wins, then the longer, and then the one that is listed first. None is in a string, or is a part of a longer word.
     fn words<'a>(&self, code: &'a str) -> Vec<(&'a str, Scope)> {
         let File { ignore, value, label, symbol, type_name, keyword, .. } = &self.file;
         let mut found = Vec::<(Range<usize>, Scope)>::new();
@@ -45,22 +45,19 @@ impl Described {
         };
         for (pattern, scope) in [
             (ignore, Scope::Metadata),
-            (value, Scope::Variable),
+            (keyword, Scope::Keyword),
+            (type_name, Scope::Type),
             (label, Scope::Label),
             (symbol, Scope::Function),
-            (type_name, Scope::Type),
-            (keyword, Scope::Keyword),
+            (value, Scope::Variable),
         ] {
-            let own = pattern
-                .iter()
-                .flat_map(|pattern| pattern.0.find_iter(code))
-                .map(|found| found.range());
+            let own = pattern.iter().flat_map(|pattern| pattern.words(code));
             found.extend(
                 own.filter(|own| !own.is_empty() && !is_in_word(own.start) && !is_in_word(own.end))
                     .map(|own| (own, scope)),
             );
         }
-        found.sort_by_key(|(range, _)| range.start);
+        found.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
         let mut end = 0;
         found.retain(|(range, _)| {
             let is_free = range.start >= end;

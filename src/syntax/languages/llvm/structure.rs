@@ -65,7 +65,9 @@ impl Structure for Llvm {
                 [b'%', ..] if line.before(at, 4) == "blockaddress" => {
                     let owner = line.before(at, 2).get(1..);
                     line.local(&text[1..], Kind::Block, Role::Use);
-                    line.names.last_mut().into_iter().for_each(|name| name.owner = owner);
+                    if let Some(name) = line.names.last_mut() {
+                        name.owner = owner;
+                    }
                 }
                 [b'%', ..] if is_entity || braces > 0 || is_type(line, at, is_in_signature) => {
                     line.name(&text[1..], Kind::Type, Spelling::Fixed, defines(line));
@@ -122,6 +124,14 @@ impl Structure for Llvm {
             }
             _ => OriginFact::naming(name, FileFact::Of(field(" file: ")?.hashed())),
         })
+    }
+
+    fn continues(&self, code: &str) -> bool {
+        let is_case = code.until(" ").is_numbered("i") && code.has(", label ");
+        is_case
+            || code.starts_with_any(&["to label ", "]", "cleanup", "catch ", "filter "])
+                && !code.until(" ,").ends_with(':')
+                && !code.starts_with("cleanupret")
     }
 
     fn origin_name(&self, line: &str) -> Option<u64> {
@@ -247,7 +257,9 @@ impl Flow for Llvm {
     /// An entry with no label takes the number after those of the unnamed arguments.
     fn entry(&self, header: &str) -> Option<String> {
         let mut tokens = Vec::new();
-        header.whole_lines().for_each(|line| tokens.extend(LEXICON.split(line)));
+        for line in header.whole_lines() {
+            tokens.extend(LEXICON.split(line));
+        }
         let signature = tokens.iter().skip_while(|token| !token.starts_with('@'));
         let (mut count, mut depth, mut last) = (0, 0, "");
         for token in signature {
@@ -278,7 +290,9 @@ impl Flow for Llvm {
         // The terminator may start some lines above its first label.
         let first = block.iter().position(|line| line.has("label")).unwrap_or(block.len());
         let mut tokens = Vec::new();
-        block[first.saturating_sub(8)..].iter().for_each(|line| tokens.extend(LEXICON.split(line)));
+        for line in &block[first.saturating_sub(8)..] {
+            tokens.extend(LEXICON.split(line));
+        }
         let (mut branches, mut terminator) = (Vec::new(), "");
         for (at, token) in tokens.iter().enumerate() {
             let label = match (&tokens[..at], *token) {

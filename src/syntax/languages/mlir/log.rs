@@ -81,7 +81,9 @@ impl LogFormat for MlirLog {
 
     fn is_complete(&self, dump: &str, _: &str) -> bool {
         let mut depth = 0;
-        dump.whole_lines().for_each(|line| _ = self.judge(line, "", &mut depth));
+        for line in dump.whole_lines() {
+            self.judge(line, "", &mut depth);
+        }
         depth < 0
     }
 }

@@ -285,7 +285,9 @@ impl Flow for Mlir {
 
     fn branches<'a>(&self, _: &str, block: &[&'a str]) -> Vec<Branch<'a>> {
         let mut tokens = Vec::new();
-        block.iter().for_each(|line| tokens.extend(LEXICON.split(line)));
+        for line in block {
+            tokens.extend(LEXICON.split(line));
+        }
         let (mut branches, mut terminator) = (Vec::new(), "");
         for (at, token) in tokens.iter().enumerate() {
             if token.trim_end_matches('"').ends_with_any(&["cond_br", ".switch"]) {

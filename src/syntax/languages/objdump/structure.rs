@@ -73,7 +73,9 @@ impl Structure for Objdump {
         let Some((word, symbol)) = reference(own.code) else {
             return line.split_at_names(&LEXICON);
         };
-        displacement.into_iter().for_each(|displacement| line.derived(displacement));
+        if let Some(displacement) = displacement {
+            line.derived(displacement);
+        }
         let (name, offset) = symbol.cut_last("+").unwrap_or((symbol, ""));
         let is_jump = matches!(action(own.code, &|operand| operand), Action::Jump { branches, .. } if !branches.is_empty());
         match address(word) {

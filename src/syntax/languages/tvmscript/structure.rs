@@ -47,15 +47,16 @@ impl Structure for TvmScript {
         };
         let end = line.tokens.iter().take_while(is_target).count();
         let assigns = line.text(end) == "=" || first == "for" || end == 1 && line.text(1) == ":";
-        let (mut depth, mut follows_as) = (0, false);
+        let (mut depth, mut follows_as, mut in_signature) = (0, false, first == "def");
         for at in 0..line.tokens.len() {
             let (text, before, after) = (line.text(at), line.before(at, 1), line.text(at + 1));
             match text.as_bytes() {
                 b"(" | b"[" | b"{" => depth += 1,
                 b")" | b"]" | b"}" => depth -= 1,
+                b">" if depth == 0 => in_signature = false,
                 b"as" => follows_as = true,
                 [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-                    let is_parameter = first == "def" && depth == 1 && matches!(before, "(" | ",");
+                    let is_parameter = in_signature && depth == 1 && matches!(before, "(" | ",");
                     let role = Role::defining_if(assigns && at < end || is_parameter || follows_as);
                     match before {
                         "def" => line.symbol(text, Role::Definition),

@@ -16,12 +16,10 @@ import { colouring } from "./colouring.js";
  * @param {string} script
  */
 function watchOutputs(script) {
-  const outputs = document.getElementsByClassName("irview-live");
-  const seen = new WeakSet();
-  new MutationObserver(() => {
-    const fresh = [...outputs].filter((output) => !seen.has(output));
-    if (fresh.length === 0) return;
-    for (const output of fresh) seen.add(output);
+  /** @param {Node} node */
+  const hasOutput = (node) => node instanceof Element && node.matches(".irview-live,:has(.irview-live)");
+  new MutationObserver((changes) => {
+    if (!changes.some((change) => [...change.addedNodes].some(hasOutput))) return;
     document.head.appendChild(Object.assign(document.createElement("script"), { textContent: script })).remove();
   }).observe(document.body, { childList: true, subtree: true });
 }
