@@ -39,6 +39,7 @@ def row(task: str, theirs: float, ours: float) -> None:
 def main() -> None:
     pygments = import_time("pygments.lexers.python, pygments.formatters.html")
     row("`import`, beside Pygments' lexer and formatter", pygments, import_time("irview"))
+    row("The same, up to the first view", pygments, import_time("irview; irview.view('')"))
 
     theirs = import_module("tvm.script.highlight").cprint
     scripts = [Path(path).read_text(encoding="utf-8") for path in sys.argv[1:]]

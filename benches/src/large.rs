@@ -87,7 +87,7 @@ pub fn run(corpus: &Corpus) -> Result<()> {
     table("Listing the passes of a log", "Log | MB | md5sum, s | irview, s | Peak memory, MB");
     fs::write(folder.path().join("copies.log"), log.repeat(200_000_000 / log.len() + 1))?;
     stdout_of(&mut shell(
-        "opt -O2 -print-before-all -print-after-all -disable-output input.ll 2> both.log",
+        "opt -O2 -print-before-all -print-after-all -disable-output input.ll 2>&1 | head -c 200000000 > both.log",
     ))?;
     for (name, file) in
         [("Copies of one of 4.5 MB", "copies.log"), ("`opt -O2`, before and after", "both.log")]

@@ -6,15 +6,42 @@ with irview.record() as run: ...        # the passes of TVM, JAX, Triton or Numb
 %load_ext irview                        # %%llvm, %%mlir, %%c | clang …
 """
 
-from typing import Any
-
 from . import _core
 from ._core import Error
-from ._cprint import cprint
-from ._options import Options
-from ._record import Recording, record
-from ._subjects import code, diff, passes, remarks, stages, summary, view
-from ._view import Stat, Step, View
+
+# The command imports this too, and `typing` alone would double the time that it takes to start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ._api import (
+        Options,
+        Recording,
+        Stat,
+        Step,
+        View,
+        code,
+        cprint,
+        diff,
+        passes,
+        record,
+        remarks,
+        stages,
+        summary,
+        view,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'irview' has no attribute {name!r}")
+        from . import _api
+
+        return globals().setdefault(name, getattr(_api, name))
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "Error",
@@ -48,7 +75,7 @@ def themes() -> list[str]:
     return _core.themes()
 
 
-def load_ipython_extension(shell: Any) -> None:
+def load_ipython_extension(shell: "Any") -> None:
     """`%load_ext irview` calls this."""
     from ._ipython import Cells
 
@@ -56,7 +83,7 @@ def load_ipython_extension(shell: Any) -> None:
     shell.meta.irview.install()
 
 
-def unload_ipython_extension(shell: Any) -> None:
+def unload_ipython_extension(shell: "Any") -> None:
     """`%unload_ext` and `%reload_ext` call this."""
     shell.meta.pop("irview").uninstall()
 

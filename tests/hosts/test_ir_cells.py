@@ -141,6 +141,7 @@ def test_a_view_that_cannot_be_shown_fails_the_cell(kernel):
     )
 
 
+@pytest.mark.alone
 def test_an_interrupt_keeps_the_dumps_and_ends_a_read_that_hangs(kernel, tmp_path):
     def interrupt_at(kind):
         def interrupt(output):

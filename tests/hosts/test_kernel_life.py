@@ -46,6 +46,7 @@ def evcxr(kernel):
     return next(process for process in descendants(kernel) if "--control_file" in process.cmdline())
 
 
+@pytest.mark.alone
 def test_counts_silence_and_queued_cells():
     with Kernel("irview") as kernel:
         assert "none yet" in kernel.error("%%llvm\n_")

@@ -233,6 +233,7 @@ def test_all_text_is_legible_in_any_theme_on_any_page(lab, browser, scheme):
     assert len(texts) > 500 and [text for text in texts if contrast(*text[1:]) < 4] == []
 
 
+@pytest.mark.alone
 def test_run_all_stops_at_a_cell_that_fails_at_once(lab, browser):
     page = open_notebook(browser, lab("chain"), "light", height=1500)
     run_all(page)
