@@ -14,30 +14,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ._api import (
-        Options,
-        Recording,
-        Stat,
-        Step,
-        View,
-        code,
-        cprint,
-        diff,
-        passes,
-        record,
-        remarks,
-        stages,
-        summary,
-        view,
-    )
+    from ._cprint import cprint
+    from ._options import Options
+    from ._record import Recording, record
+    from ._subjects import code, diff, passes, remarks, stages, summary, view
+    from ._view import Stat, Step, View
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'irview' has no attribute {name!r}")
-        from . import _api
+        from . import _cprint, _record, _subjects, _view
 
-        return globals().setdefault(name, getattr(_api, name))
+        homes = vars(_view) | vars(_record) | vars(_cprint) | vars(_subjects)
+        return globals().setdefault(name, homes[name])
 
     def __dir__() -> list[str]:
         return __all__

@@ -87,6 +87,7 @@ pub(crate) struct Run {
     /// Counted from 1. A change of unknown author has that of the run whose dump first shows it.
     pub index: usize,
     /// Counts the texts that the history is made of. Inside one, an offset tells which dump is earlier.
+    #[cfg_attr(not(feature = "reports"), expect(dead_code, reason = "only reports order dumps"))]
     epoch: usize,
     pub pass: String,
     pub unit: String,
