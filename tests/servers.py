@@ -25,7 +25,7 @@ def listening_url(runtime):
 
 
 @contextmanager
-def serve(home, trusted=()):
+def serve(home, trusted=(), has_extension=True):
     """Serves JupyterLab and Notebook in `home`. Yields a function from a path to its URL."""
     folders = ["JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"]
     env = os.environ | {name: str(home / name) for name in folders}
@@ -36,6 +36,9 @@ def serve(home, trusted=()):
     }.items():
         (settings / name).parent.mkdir(parents=True, exist_ok=True)
         (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(values))
+    page = home / "JUPYTER_CONFIG_DIR/labconfig/page_config.json"
+    page.parent.mkdir()
+    page.write_text(json.dumps({"disabledExtensions": {"irview": not has_extension}}))
     for name in trusted:
         subprocess.run(["jupyter", "trust", home / name], env=env, check=True)
 

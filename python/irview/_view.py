@@ -312,7 +312,9 @@ class View:
 
             publish_display_data(self._in_notebook())  # type: ignore[no-untyped-call]
         else:
-            text = self._on_stdout()
+            # A pipe on Windows may have no `⋯`.
+            encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+            text = self._on_stdout().encode(encoding, "replace").decode(encoding)
             print(text, end="" if text.endswith("\n") else "\n")
 
     def _on_stdout(self) -> str:

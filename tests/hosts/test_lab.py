@@ -1,4 +1,4 @@
-"""What headless Chromium computes for our output in real JupyterLab.
+"""What headless Chromium computes for our output in real JupyterLab, without our extension.
 
 Screenshots are left in target/screenshots.
 """
@@ -100,7 +100,7 @@ def lab(kernel, tmp_path_factory):
         cell.source = DEP if cell.source.startswith(":dep") else cell.source
     nbformat.write(live, home / "compilers.ipynb")
 
-    with serve(home, trusted=["trusted.ipynb"]) as url:
+    with serve(home, trusted=["trusted.ipynb"], has_extension=False) as url:
         yield lambda name: url(f"doc/tree/{name}.ipynb")
 
 

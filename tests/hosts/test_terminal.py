@@ -82,7 +82,10 @@ def test_a_diff_fits_the_terminal(tmp_path):
 def test_a_long_log_gets_a_progress_bar_only_on_a_terminal(tmp_path):
     log = tmp_path / "a.log"
     body = "  call void @g()\n" * 1000
-    log.write_text(f"; *** IR Dump After A on f ***\ndefine void @f() {{\n{body}}}\n" * 600)
+    dumps = (
+        f"; *** IR Dump After A on f{n} ***\ndefine void @f{n}() {{\n{body}}}\n" for n in range(600)
+    )
+    log.write_text("".join(dumps))
     assert "Comparing dumps" in in_terminal("irview", "passes", "--list", str(log))
     assert irview("passes", "--list", log).stderr == ""
 

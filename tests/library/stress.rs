@@ -132,6 +132,7 @@ fn a_no_break_space_anywhere() {
             let text = [&sample[..at], "\u{a0}", &sample[at..]].concat();
             let view = diff(code(language, sample), code(language, &text)).no_debug();
             assert!(view.check().is_ok());
+            assert!(!code(language, &text).cfg().to_string().is_empty());
         }
     }
 }

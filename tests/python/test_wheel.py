@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -78,4 +79,4 @@ def test_marimo_shows_views(venv, tmp_path):
     export = [venv / "bin/marimo", "export", "html", "--no-include-code", "app.py", "-o", "a.html"]
     subprocess.run(export, check=True, cwd=tmp_path)
     page = (tmp_path / "a.html").read_text()
-    assert all(f"{number}" in page for number in [111, 222, 333]) and "irview-live" in page
+    assert all(re.search(rf"span style=.{{1,90}}{number}", page) for number in [111, 222, 333])

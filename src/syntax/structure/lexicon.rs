@@ -107,9 +107,9 @@ impl Lexicon {
         tokens.iter().filter(|token| token.kind != TokenKind::Comment).map(|t| t.text).collect()
     }
 
-    /// The first token of a line, or nothing.
+    /// The first token of a line, or else its empty start. White space may come before it.
     pub fn first<'a>(&self, line: &'a str) -> &'a str {
-        self.tokens(line).next().map_or("", |token| token.text)
+        self.tokens(line).next().map_or(&line[..0], |token| token.text)
     }
 
     /// The first word of a line that starts with `sigil`.

@@ -12,7 +12,7 @@ impl Steps for Assembly {
             return Step::of_comment(line);
         }
         let first = LEXICON.first(line);
-        let (label, code) = match line[first.len()..].strip_prefix(':') {
+        let (label, code) = match line.around(first).1.strip_prefix(':') {
             Some(code) if !code.starts_with(':') => (Some(first), code.trimmed()),
             _ => (None, line),
         };
