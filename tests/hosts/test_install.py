@@ -92,7 +92,7 @@ def test_install_run_and_export(home, origin):
     )
     irview = home / ".cargo/bin/irview"
     run(irview, "kernel", "install")
-    [spec] = home.glob("[.L]*/**/[Jj]upyter/kernels/irview/kernel.json")
+    [spec] = home.glob("[.L][li]*/**/[Jj]upyter/kernels/irview/kernel.json")
     assert json.loads(spec.read_text())["argv"][0] == str(irview)
 
     # Unoptimised, the library builds in half the time.
