@@ -68,7 +68,8 @@ def open_notebook(browser, url, scheme, height):
     page.goto(url)
     theme = f"JupyterLab {scheme.title()}"
     expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
-    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    # The toolbar's indicator says "idle" before there is a kernel, when Run All does nothing.
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
     page.wait_for_load_state("networkidle")
     return page
