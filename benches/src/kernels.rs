@@ -20,7 +20,7 @@ name = "minimal"
 edition = "2024"
 
 [dependencies]
-maud = "0.27"
+maud = "0.28"
 serde_json = "1"
 tree-sitter = "0.27"
 tree-sitter-highlight = "0.27"

@@ -4,7 +4,6 @@ use std::{
     env,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
-    process::ExitCode,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -12,7 +11,7 @@ use clap::{Args, ValueEnum};
 use irview::{Error, Format, Lines, View, WebPage, cells::ViewOptions};
 use tempfile::TempPath;
 
-use crate::{input::Input, output::Output, pager::Pager, report, tell};
+use crate::{Status, input::Input, output::Output, pager::Pager, report, tell};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -127,7 +126,7 @@ impl Destination {
     }
 
     /// Writes one result that is made from all the `inputs`.
-    pub fn show(self, inputs: &[Input], show: &Show) -> Result<ExitCode> {
+    pub fn show(self, inputs: &[Input], show: &Show) -> Result<Status> {
         self.write(inputs, &[(String::new(), show)])
     }
 
@@ -136,7 +135,7 @@ impl Destination {
         self,
         inputs: &[Input],
         show: impl Fn(&Input, &mut Sink) -> Result<(), Error>,
-    ) -> Result<ExitCode> {
+    ) -> Result<Status> {
         let show = &show;
         let shows: Vec<_> =
             inputs.iter().map(|input| move |sink: &mut Sink| show(input, sink)).collect();
@@ -145,7 +144,7 @@ impl Destination {
         self.write(inputs, &named)
     }
 
-    fn write(mut self, inputs: &[Input], results: &[(String, &Show)]) -> Result<ExitCode> {
+    fn write(mut self, inputs: &[Input], results: &[(String, &Show)]) -> Result<Status> {
         // A browser reads the page after we are gone, so it has to stay.
         let mut kept = None;
         if self.open && self.file().is_none() {
@@ -189,7 +188,7 @@ impl Destination {
         title: &str,
         results: &[(String, &Show)],
         out: &mut dyn Write,
-    ) -> Result<ExitCode> {
+    ) -> Result<Status> {
         let mut page = WebPage::start(title, out)?;
         if let Some([old, new]) = &self.sides {
             page.sides(old, new)?;
@@ -201,11 +200,11 @@ impl Destination {
             show(&mut Sink::Page(&mut page))?;
         }
         page.finish()?;
-        Ok(ExitCode::SUCCESS)
+        Ok(Status::Success)
     }
 
-    fn write_stream(&self, results: &[(String, &Show)], out: &mut dyn Write) -> Result<ExitCode> {
-        let (format, out, mut status) = (self.format(), &mut Lines::new(out), ExitCode::SUCCESS);
+    fn write_stream(&self, results: &[(String, &Show)], out: &mut dyn Write) -> Result<Status> {
+        let (format, out, mut status) = (self.format(), &mut Lines::new(out), Status::Success);
         for (index, (name, show)) in results.iter().enumerate() {
             if results.len() > 1 && self.is_for_reading() {
                 irview::code("text", format_args!("==> {name} <==\n"))

@@ -1,6 +1,6 @@
 //! `irview diff`
 
-use std::{collections::BTreeSet, env, mem, path::PathBuf, process::ExitCode};
+use std::{collections::BTreeSet, env, mem, path::PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
@@ -11,6 +11,7 @@ use irview::{
 };
 
 use crate::{
+    Status,
     destination::{Destination, terminal_width},
     input::Input,
     is_closed_pipe,
@@ -47,7 +48,7 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn run(mut self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<Status> {
         let is_for_git = self.take_from_git()?;
         let (inputs, view) = if self.old.is_dir() && self.new.is_dir() {
             self.of_folders()?
@@ -72,12 +73,12 @@ impl Diff {
             .show(&inputs, &|sink| sink.write(&self.view, &view))
         {
             // A reader that stops early does not make the two sides equal.
-            Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+            Err(error) if is_closed_pipe(&error) => Status::Success,
             status => status?,
         };
         // git takes any other status as a crash.
-        Ok(if status == ExitCode::SUCCESS && is_for_git.is_none() && !view.stat()?.is_empty() {
-            ExitCode::from(1)
+        Ok(if status == Status::Success && is_for_git.is_none() && !view.stat()?.is_empty() {
+            Status::Differences
         } else {
             status
         })

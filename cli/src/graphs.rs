@@ -1,12 +1,12 @@
 //! `irview cfg` and `irview dataflow`
 
-use std::{path::PathBuf, process::ExitCode};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use irview::{View, cells::ViewOptions};
 
-use crate::{destination::Destination, input::Input};
+use crate::{Status, destination::Destination, input::Input};
 
 pub const CFG_EXAMPLES: &str = "\
 Examples:
@@ -33,7 +33,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn run(self, draw: fn(View) -> View) -> Result<ExitCode> {
+    pub fn run(self, draw: fn(View) -> View) -> Result<Status> {
         self.destination.with(&self.view).for_graph().show_each(
             &Input::all(self.file)?,
             |input, sink| {

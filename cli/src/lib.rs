@@ -20,7 +20,6 @@ mod tools;
 use std::{
     ffi::OsString,
     io::{self, ErrorKind},
-    process::ExitCode,
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -97,21 +96,26 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// The status for every error. 1 is left for results, as in `diff` and `grep`.
-const FAILURE: u8 = 2;
+/// How the command ends, with the exit codes of `diff`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Success = 0,
+    Differences = 1,
+    Failure = 2,
+}
 
 /// Runs the command. The first of the `arguments` is its name.
-pub fn run(arguments: Vec<OsString>, launcher: Launcher) -> ExitCode {
+pub fn run(arguments: Vec<OsString>, launcher: Launcher) -> Status {
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
         // The message may quote an argument, which clap would write as it is.
         Err(error) if error.use_stderr() => {
             tell(error.to_string().trim_end());
-            return ExitCode::from(FAILURE);
+            return Status::Failure;
         }
         Err(help) => help.exit(),
     };
-    let succeeded = |()| ExitCode::SUCCESS;
+    let succeeded = |()| Status::Success;
     let outcome = match arguments.command {
         Some(Command::Languages) => listings::languages().map(succeeded),
         Some(Command::Themes) => listings::themes().map(succeeded),
@@ -131,13 +135,13 @@ pub fn run(arguments: Vec<OsString>, launcher: Launcher) -> ExitCode {
         None => arguments.show.run(),
     };
     outcome.unwrap_or_else(
-        |error| if is_closed_pipe(&error) { ExitCode::SUCCESS } else { report(&error) },
+        |error| if is_closed_pipe(&error) { Status::Success } else { report(&error) },
     )
 }
 
-fn report(error: &anyhow::Error) -> ExitCode {
+fn report(error: &anyhow::Error) -> Status {
     tell(&format!("error: {error:#}"));
-    ExitCode::from(FAILURE)
+    Status::Failure
 }
 
 /// Writes to standard error. A message can quote a file name, control characters and all.

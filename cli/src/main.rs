@@ -7,5 +7,7 @@ use std::{env, process::ExitCode};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    irview_cli::run(env::args_os().collect(), &|| Ok(vec![env::current_exe()?.into()]))
+    let status =
+        irview_cli::run(env::args_os().collect(), &|| Ok(vec![env::current_exe()?.into()]));
+    ExitCode::from(status as u8)
 }

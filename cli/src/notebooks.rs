@@ -4,7 +4,7 @@ use std::{
     collections::HashSet,
     io::{self, Write},
     path::{Path, PathBuf},
-    process::{Command, ExitCode},
+    process::Command,
     time::Duration,
 };
 
@@ -17,7 +17,7 @@ use irview::{
 use irview_kernel::{Runner, summary};
 use serde::Serialize;
 
-use crate::{input::Input, kernel, output::Output, report, tell};
+use crate::{Status, input::Input, kernel, output::Output, report, tell};
 
 #[derive(Args)]
 #[command(
@@ -37,7 +37,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Status> {
         let pages: Vec<_> =
             self.notebooks.iter().map(|path| page_for(path, self.output.as_deref())).collect();
         let mut seen = HashSet::new();
@@ -54,7 +54,7 @@ impl Export {
         }
 
         let inputs = Input::all(self.notebooks.clone())?;
-        let mut status = ExitCode::SUCCESS;
+        let mut status = Status::Success;
         for (notebook, page) in self.notebooks.iter().zip(pages) {
             let export = || {
                 let html = to_html(&Notebook::open(notebook)?, notebook, &self.options);

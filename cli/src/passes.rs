@@ -3,7 +3,6 @@
 use std::{
     io::{self, Cursor},
     path::PathBuf,
-    process::ExitCode,
 };
 
 use anyhow::Result;
@@ -15,6 +14,7 @@ use irview::{
 };
 
 use crate::{
+    Status,
     destination::{Destination, terminal_width},
     input::Input,
     interrupts::Relay,
@@ -53,7 +53,7 @@ pub struct Passes {
 }
 
 impl Passes {
-    pub fn run(mut self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<Status> {
         self.view.fit_to(terminal_width());
         let language = self.view.language(&mut |path| Source::open(path)?.into_text())?;
         let (inputs, view, failure) = if let [program, arguments @ ..] = &self.command[..] {

@@ -1,6 +1,6 @@
 //! `irview print`: parses IR, and prints it from its tree.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -11,7 +11,7 @@ use irview::{
     doc, sil,
 };
 
-use crate::{destination::Destination, input::Input};
+use crate::{Status, destination::Destination, input::Input};
 
 #[derive(Args)]
 #[command(
@@ -34,7 +34,7 @@ pub struct Print {
 type Printer = fn(&str, Option<u16>) -> Result<View, Error>;
 
 impl Print {
-    pub fn run(mut self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<Status> {
         let width = self.view.take_width();
         let print: Printer =
             match self.view.lang.as_deref().map(|name| (name, Language::named(name))) {

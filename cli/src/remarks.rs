@@ -1,6 +1,6 @@
 //! `irview remarks`
 
-use std::{path::PathBuf, process::ExitCode};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -10,7 +10,7 @@ use irview::{
     files_under,
 };
 
-use crate::{destination::Destination, input::Input};
+use crate::{Status, destination::Destination, input::Input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +34,7 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Status> {
         ensure!(self.view.lang.is_none(), "`--lang` has no effect on remarks");
         let mut files = Vec::new();
         for path in self.paths {

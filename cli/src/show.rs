@@ -1,12 +1,13 @@
 //! `irview FILE…`: highlights files, or standard input.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use irview::cells::{Kind, ViewOptions};
 
 use crate::{
+    Status,
     destination::{Destination, Sink, terminal_width},
     input::Input,
 };
@@ -26,7 +27,7 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn run(mut self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<Status> {
         self.view.fit_to(terminal_width());
         self.destination.with(&self.view).show_each(&Input::all(self.files)?, |input, sink| {
             let source = input.prepare(&self.view)?;

@@ -1,12 +1,12 @@
 //! `irview stages`
 
-use std::{path::PathBuf, process::ExitCode};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use irview::cells::{Kind, ViewOptions};
 
-use crate::{destination::Destination, input::Input};
+use crate::{Status, destination::Destination, input::Input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +28,7 @@ pub struct Stages {
 }
 
 impl Stages {
-    pub fn run(mut self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<Status> {
         let (inputs, mut stages) = (Input::all(self.files)?, Vec::new());
         for input in &inputs {
             let view = input.prepare(&self.view)?.into_view();

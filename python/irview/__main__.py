@@ -6,7 +6,7 @@ import sys
 from . import _core
 
 
-def main() -> int | None:
+def main() -> int:
     # Python's handler would only take note of Ctrl-C, for when the command is over.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)

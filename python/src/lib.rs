@@ -10,7 +10,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyo3::pymodule]
 mod _core {
-    use std::{ffi::OsString, io::Cursor, path::PathBuf, process::ExitCode};
+    use std::{ffi::OsString, io::Cursor, path::PathBuf};
 
     use irview::{
         Dumps, Language, Scope, Source, Theme, WebPage,
@@ -163,8 +163,7 @@ mod _core {
 
     /// Runs the command, and returns its status. The `launcher` starts it again.
     #[pyfunction]
-    fn command(py: Python, arguments: Vec<OsString>, launcher: Vec<OsString>) -> Option<u8> {
-        let status = py.detach(|| irview_cli::run(arguments, &|| Ok(launcher.clone())));
-        (0..=u8::MAX).find(|number| ExitCode::from(*number) == status)
+    fn command(py: Python, arguments: Vec<OsString>, launcher: Vec<OsString>) -> u8 {
+        py.detach(|| irview_cli::run(arguments, &|| Ok(launcher.clone()))) as u8
     }
 }

@@ -144,7 +144,7 @@ impl<'a> Aligner<'a> {
             };
             let pairs = self.settle(&other, &doubtful);
             let names = self.partners.undo(start);
-            if pairs.len() > best.len() {
+            if self.worth(&pairs) > self.worth(&best) {
                 (best, best_names) = (pairs, names);
             }
         }
@@ -152,6 +152,13 @@ impl<'a> Aligner<'a> {
             self.partners.pair(pair);
         }
         best
+    }
+
+    /// A line counts half if its names changed in more than their numbers. It is shown as
+    /// unchanged, so `for.body` must not become `for.body.preheader` only to save a line.
+    fn worth(&self, pairs: &[Sides<u32>]) -> usize {
+        let lines = pairs.iter().map(|pair| self.at(*pair));
+        lines.map(|lines| 1 + usize::from(lines.old.guide == lines.new.guide)).sum()
     }
 
     /// Aligns by some `feature`, and what that leaves by shape.

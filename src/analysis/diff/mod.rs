@@ -17,8 +17,6 @@ mod sections;
 mod sequences;
 mod stat;
 
-#[cfg(feature = "reports")]
-pub(crate) use self::lineage::Descent;
 pub use self::stat::Stat;
 pub(crate) use self::{
     compare::{Compared, Comparison, Extent, Rules, check_size},
@@ -26,3 +24,5 @@ pub(crate) use self::{
     needs::narrow,
     sections::{Section, match_functions, pair_up},
 };
+#[cfg(feature = "reports")]
+pub(crate) use self::{lineage::Descent, sequences::common};

@@ -17,7 +17,7 @@ const MOST_FOR_MINIMAL: usize = 1000;
 const WINDOW: usize = 3000;
 
 /// The items that are common to both lists.
-pub(super) fn common(old: &[u64], new: &[u64]) -> Pairs {
+pub(crate) fn common(old: &[u64], new: &[u64]) -> Pairs {
     let is_same = |(old, new): &(&u64, &u64)| old == new;
     let head = old.iter().zip(new).take_while(is_same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();

@@ -18,6 +18,8 @@ mod ledger;
 mod log;
 mod loops;
 mod members;
+#[cfg(feature = "reports")]
+mod parting;
 mod prefix;
 #[cfg(feature = "cells")]
 mod recorded;
@@ -35,8 +37,6 @@ use std::{ops::Range, sync::Arc};
 pub use self::selection::Step;
 #[cfg(feature = "pages")]
 pub(crate) use self::tracks::Version;
-#[cfg(feature = "reports")]
-pub(crate) use self::tracks::{Author, Blame, Track};
 pub(crate) use self::{
     change::Change,
     selection::{Filter, Selection},
@@ -45,6 +45,11 @@ pub(crate) use self::{
 pub(crate) use self::{condenser::Condenser, log::has_banner};
 #[cfg(feature = "cells")]
 pub(crate) use self::{log::is_banner, recorded::RecordedRun};
+#[cfg(feature = "reports")]
+pub(crate) use self::{
+    parting::{Pipelines, parting},
+    tracks::{Author, Blame, Track},
+};
 use super::diff::{check_size, match_functions};
 use crate::{
     base::{Error, Sides},

@@ -6,7 +6,7 @@ use super::{Change, History, Run, ledger::UNATTRIBUTED};
 use crate::{
     analysis::diff::{Comparison, Descent, Extent, Rules, Section},
     base::{
-        Error, Side, Sides,
+        Error, Sides,
         text::{Table, Text},
     },
     model::{FunctionId, Interval, Module, Part, Reading, pick_names},
@@ -50,9 +50,6 @@ pub(crate) struct Blame<'a> {
     pub made: Author<'a>,
     pub changed: Option<Author<'a>>,
 }
-
-/// Bounds the search for a state that one log has, among those of another.
-const MOST_PASSED_OVER: usize = 64;
 
 type Visit<'v, 'a> = dyn FnMut(&Version<'a>, &Comparison<'a>, &[Blame<'a>]) + 'v;
 
@@ -325,43 +322,6 @@ impl<'a> Track<'a> {
             names.extend(version.sightings.iter().map(|lines| (*lines, format!("{sigil}{id}"))));
         }
         names
-    }
-
-    /// The first versions in which this and an `other` track differ, and who made each. A side
-    /// that had no more changes has no author.
-    pub fn parting<'t>(
-        &'t self,
-        other: &'t Self,
-        reading: Reading,
-    ) -> Option<Sides<(&'t Version<'a>, Option<Author<'a>>)>> {
-        let differ = |old: &Version<'a>, new: &Version<'a>| {
-            old.text() != new.text() && !old.compare(new, reading).stat().is_empty()
-        };
-        let (tracks, mut places) = (Sides { old: self, new: other }, Sides { old: 0, new: 0 });
-        let mut authors = Sides::each(|side| Some(tracks[side].maker()));
-        loop {
-            // One log may show states that the other passes over, where its dumps tell less.
-            for side in Side::BOTH {
-                if let Some(Author::Unknown(_)) = authors[side] {
-                    let (own, other) = (&tracks[side].versions[places[side]], side.other());
-                    let mut later =
-                        tracks[other].versions[places[other]..].iter().take(MOST_PASSED_OVER);
-                    places[other] += later.position(|version| !differ(own, version)).unwrap_or(0);
-                }
-            }
-            let versions = Sides::each(|side| &tracks[side].versions[places[side]]);
-            if differ(versions.old, versions.new) {
-                return Some(Sides::each(|side| (versions[side], authors[side])));
-            }
-            let nexts = Sides::each(|side| {
-                (places[side] + 1..tracks[side].versions.len())
-                    .find(|next| differ(versions[side], &tracks[side].versions[*next]))
-            });
-            nexts.old.or(nexts.new)?;
-            authors =
-                Sides::each(|side| nexts[side].map(|next| tracks[side].versions[next].author()));
-            places = Sides::each(|side| nexts[side].unwrap_or(places[side]));
-        }
     }
 }
 

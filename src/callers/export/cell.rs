@@ -1,6 +1,6 @@
 //! One cell: its input and its outputs, as its tags allow.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
 use super::{
     Context, foreign,
@@ -8,7 +8,7 @@ use super::{
     input::{self, listing},
     markdown, note,
     notebook::{has_tag, list, tags, text},
-    outputs, print, terminal,
+    outputs, print, terminal, unescaped,
 };
 use crate::cells::Session;
 
@@ -20,7 +20,7 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub fn render(&mut self, context: Context) -> Markup {
+    pub fn render(&mut self, context: Context) -> Html {
         let cell = context.cell;
         let source = text(&cell["source"]);
         let content = match cell["cell_type"].as_str().unwrap_or_default() {
@@ -54,18 +54,18 @@ impl Cells {
         let tags =
             tags(cell).map(|tag| format!(" celltag_{}", tag.replace(char::is_whitespace, "-")));
         html! {
-            @if !content.0.is_empty() {
+            @if let Some(content) = unless_empty(content) {
                 section class={ "cell" (tags.collect::<String>()) } { (context.part("cell", content)) }
             }
         }
     }
 
-    fn prose(&mut self, context: Context, source: &str) -> Markup {
+    fn prose(&mut self, context: Context, source: &str) -> Html {
         context
             .part("input", row("markdown", markdown::render(context, source, &mut self.headings)))
     }
 
-    fn code(&mut self, context: Context, source: &str) -> Markup {
+    fn code(&mut self, context: Context, source: &str) -> Html {
         let code = input::read(&mut self.session, context, source);
         if context.has_tag("remove-cell") {
             return html! {};
@@ -79,14 +79,16 @@ impl Cells {
             }
         };
         let output = match code.result {
-            Some(result) => row("output", PreEscaped(print::with_inline_numbers(&result.0))),
+            Some(result) => {
+                row("output", unescaped(print::with_inline_numbers(&result.into_string())))
+            }
             None => outputs::render(context, list(&context.cell["outputs"])),
         };
         html! { (context.part("input", input)) (context.part("output", output)) }
     }
 }
 
-pub(super) fn row(class: &str, content: Markup) -> Markup {
+pub(super) fn row(class: &str, content: Html) -> Html {
     html! { .row { div class={ "content " (class) } { (content) } } }
 }
 
@@ -96,7 +98,7 @@ impl Context<'_> {
     }
 
     /// The cell, its input or its output: removed, folded or as it is.
-    fn part(self, name: &str, content: Markup) -> Markup {
+    fn part(self, name: &str, content: Html) -> Html {
         let metadata = &self.cell["metadata"];
         let is_folded_in_jupyter = match name {
             "input" => metadata["jupyter"]["source_hidden"] == true,
@@ -105,12 +107,15 @@ impl Context<'_> {
             }
             _ => false,
         };
-        if content.0.is_empty() || self.has_tag(&format!("remove-{name}")) {
-            html! {}
-        } else if self.has_tag(&format!("hide-{name}")) || is_folded_in_jupyter {
-            html! { details { summary.row { "Show " (name) } (content) } }
-        } else {
-            content
+        match unless_empty(content).filter(|_| !self.has_tag(&format!("remove-{name}"))) {
+            Some(content) if self.has_tag(&format!("hide-{name}")) || is_folded_in_jupyter => {
+                html! { details { summary.row { "Show " (name) } (content) } }
+            }
+            content => content.unwrap_or_default(),
         }
     }
+}
+
+fn unless_empty(content: Html) -> Option<Html> {
+    Some(content.into_string()).filter(|html| !html.is_empty()).map(unescaped)
 }

@@ -11,9 +11,9 @@ use lol_html::{
     html_content::{ContentType, Element},
     rewrite_str,
 };
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
-use super::{Context, images, note, page::CONTENT_STYLE};
+use super::{Context, images, note, page::CONTENT_STYLE, unescaped};
 
 const MORE_TAGS: &str = "font tfoot section input progress meter address big label audio video source \
     svg g defs symbol use path rect circle ellipse line polyline polygon text tspan textPath image \
@@ -34,10 +34,10 @@ const MORE_ATTRIBUTES: &str = "id name class style align valign width height col
 
 /// The HTML of an output. One with style sheets or with SVG's ids gets a shadow root, which keeps
 /// them from reaching other cells.
-pub(super) fn output(context: Context, source: &str) -> Markup {
+pub(super) fn output(context: Context, source: &str) -> Html {
     let rewritten = rewrite(context, source, true);
     if context.options.trusted {
-        return PreEscaped(rewritten);
+        return unescaped(rewritten);
     }
     let mut clean = WITH_STYLES.clean(&rewritten).to_string();
     let sheets =
@@ -56,13 +56,13 @@ pub(super) fn output(context: Context, source: &str) -> Markup {
             r#"<div><template shadowrootmode="open"><style>{CONTENT_STYLE}</style>{clean}</template></div>"#
         );
     }
-    html! { @if has_colours { .on-light { (PreEscaped(clean)) } } @else { (PreEscaped(clean)) } }
+    html! { @if has_colours { .on-light { (unescaped(clean)) } } @else { (unescaped(clean)) } }
 }
 
 /// The HTML of Markdown, which keeps no style sheets, as in Jupyter.
-pub(super) fn prose(context: Context, source: &str) -> Markup {
+pub(super) fn prose(context: Context, source: &str) -> Html {
     let rewritten = rewrite(context, source, context.options.trusted);
-    PreEscaped(if context.options.trusted {
+    unescaped(if context.options.trusted {
         rewritten
     } else {
         WITHOUT_STYLES.clean(&rewritten).to_string()
@@ -71,10 +71,12 @@ pub(super) fn prose(context: Context, source: &str) -> Markup {
 
 fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
     if is_too_deep(source) {
-        return html! { (note("HTML that nests too deeply is shown as text.")) pre { (source) } }.0;
+        return html! { (note("HTML that nests too deeply is shown as text.")) pre { (source) } }
+            .into_string();
     }
-    let replace =
-        |element: &mut Element, with: Markup| element.replace(&note(with).0, ContentType::Html);
+    let replace = |element: &mut Element, with: Html| {
+        element.replace(&note(with).into_string(), ContentType::Html)
+    };
     let embed = |image: &mut Element, is_in_link: bool| {
         let url = image.get_attribute("src").unwrap_or_default().trim().replace("&amp;", "&");
         if url.starts_with("data:") || image.removed() {
@@ -89,7 +91,7 @@ fn rewrite(context: Context, source: &str, keeps_styles: bool) -> String {
             None if context.options.trusted => {}
             None => {
                 let alt = image.get_attribute("alt").filter(|alt| !alt.is_empty());
-                let name = alt.map_or_else(|| html! { (url) }, PreEscaped);
+                let name = alt.map_or_else(|| html! { (url) }, unescaped);
                 // Links do not nest.
                 let name = html! { @if is_in_link { (name) } @else { a href=(url) { (name) } } };
                 replace(image, html! { "Image not embedded: " (name) });

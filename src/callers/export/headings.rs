@@ -2,16 +2,16 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use regex::{Captures, Regex};
 
-use super::{Context, foreign, math::Formulas};
+use super::{Context, foreign, math::Formulas, unescaped};
 
 pub(super) struct Heading {
     pub level: usize,
     pub text: String,
     /// The text, with its formulas drawn.
-    pub label: Markup,
+    pub label: Html,
     pub id: String,
 }
 
@@ -47,12 +47,12 @@ impl Headings {
             let quiet = Context { report: &|_| {}, ..context };
             let label = foreign::prose(quiet, &formulas.insert(quiet, &escaped));
             let heading = html! {
-                (PreEscaped(format!("<h{level} id=\""))) (id) (PreEscaped(format!("\"{attributes}>{content}")))
+                (unescaped(format!("<h{level} id=\""))) (id) (unescaped(format!("\"{attributes}>{content}")))
                 a.anchor href={ "#" (id) } title="Link to this section" {}
-                (PreEscaped(format!("</h{level}>")))
+                (unescaped(format!("</h{level}>")))
             };
             self.all.push(Heading { level: level.parse().unwrap_or(1), text, label, id });
-            heading.0
+            heading.into_string()
         };
         HEADING.replace_all(html, add).into()
     }

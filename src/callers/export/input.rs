@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
 use super::{
     Context, note,
     notebook::{list, text},
+    unescaped,
 };
 use crate::{
     Error, Language, Scope, Source, Theme, View,
@@ -22,7 +23,7 @@ pub(super) struct Code<'a> {
     pub shown: &'a str,
     pub language: Language,
     /// Stands for the outputs of an IR cell that was never run.
-    pub result: Option<Markup>,
+    pub result: Option<Html>,
 }
 
 /// Reads a code cell, and runs it if it is an IR cell that needs no tool.
@@ -83,7 +84,7 @@ pub(super) fn read<'a>(session: &mut Session, context: Context, source: &'a str)
         shown: if repeats_body { source[..source.len() - body.len()].trim_end() } else { source },
         language: if is_reference { Language::TEXT } else { header.language },
         result: page.shown.map(|shown| {
-            outcome.map_or_else(|error| context.problem(&error), |()| PreEscaped(shown))
+            outcome.map_or_else(|error| context.problem(&error), |()| unescaped(shown))
         }),
     }
 }
@@ -120,7 +121,7 @@ impl Host for Page<'_> {
 
     fn notify(&mut self, text: String) {
         if let Some(shown) = &mut self.shown {
-            *shown += &html! { p { (note(text)) } }.0;
+            *shown += &html! { p { (note(text)) } }.into_string();
         }
     }
 }
@@ -137,7 +138,7 @@ fn ir_file(context: Context, path: &Path) -> Option<String> {
 
 /// `code`, highlighted. Lines that are commands to the kernel, such as `:dep`, `%%llvm` and
 /// `!ls`, are hidden from the grammar, and have their first word marked.
-pub(super) fn listing(code: &str, language: &Language) -> Markup {
+pub(super) fn listing(code: &str, language: &Language) -> Html {
     let (mut for_grammar, mut commands) = (String::new(), Vec::new());
     let mut is_at_top = true;
     for line in code.split_inclusive('\n') {
@@ -167,7 +168,7 @@ pub(super) fn listing(code: &str, language: &Language) -> Markup {
     commands.retain(|command| is_free(command.start));
     spans.extend(commands);
     spans.sort_by_key(|span| span.start);
-    PreEscaped(
+    unescaped(
         View::scoped(language.clone(), code.into(), spans, Vec::new()).theme("notebook").to_html(),
     )
 }

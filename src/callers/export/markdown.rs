@@ -1,7 +1,7 @@
 //! Markdown, as Jupyter shows it.
 
 use linkify::{LinkFinder, LinkKind, Span};
-use maud::{Markup, html};
+use maud::{Html, html};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream};
 
 use super::{Context, foreign, headings::Headings, input::listing, math::Formulas};
@@ -10,7 +10,7 @@ use crate::{Language, base::text::Text};
 const OPTIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_TASKLISTS);
 
-pub(super) fn render(context: Context, source: &str, headings: &mut Headings) -> Markup {
+pub(super) fn render(context: Context, source: &str, headings: &mut Headings) -> Html {
     // Maths comes out first, or its `_` and `*` would be taken for emphasis.
     let (mut code, mut addresses) = (Vec::new(), Vec::new());
     for (event, range) in Parser::new_ext(source, OPTIONS).into_offset_iter() {
@@ -40,7 +40,7 @@ pub(super) fn render(context: Context, source: &str, headings: &mut Headings) ->
                 };
                 let code =
                     listing(code.trim_end_matches('\n'), &language.unwrap_or(Language::TEXT));
-                events.push(Event::Html(code.0.into()));
+                events.push(Event::Html(code.into_string().into()));
             }
             // An image's description is an attribute, so its formulas stay as they were written.
             Event::Start(image @ Tag::Image { .. }) => {
@@ -55,7 +55,7 @@ pub(super) fn render(context: Context, source: &str, headings: &mut Headings) ->
                 events.push(Event::Text(tag))
             }
             Event::Text(text) if link_depth == 0 && text.has_any(&["://", "www.", "@"]) => {
-                events.push(Event::InlineHtml(link_bare_urls(&text).0.into()));
+                events.push(Event::InlineHtml(link_bare_urls(&text).into_string().into()));
             }
             event => {
                 link_depth += match &event {
@@ -95,7 +95,7 @@ fn plain_text(events: &[Event]) -> String {
     text.collect()
 }
 
-fn link_bare_urls(text: &str) -> Markup {
+fn link_bare_urls(text: &str) -> Html {
     let address = |part: &Span| match (part.kind()?, part.as_str()) {
         (LinkKind::Email, address) => Some(format!("mailto:{address}")),
         (_, url) if url.starts_with("www.") => Some(format!("http://{url}")),

@@ -120,7 +120,7 @@ pub(super) fn in_text(context: Context, text: &str) -> String {
     match formulas.0.is_empty() {
         true => Formula { source: text, latex: text, is_display: true, is_quoted: false }
             .to_html(context),
-        false => formulas.insert(context, &html! { (rest) }.0),
+        false => formulas.insert(context, &html! { (rest) }.into_string()),
     }
 }
 
@@ -171,7 +171,7 @@ impl<'a> Formula<'a> {
         let latex: String = lines.collect();
         context.math.convert(&latex, self.is_display).unwrap_or_else(|cause| {
             (context.report)(&format!("a formula is shown as its source: {cause}"));
-            html! { code { (self.source) } }.0
+            html! { code { (self.source) } }.into_string()
         })
     }
 }

@@ -21,7 +21,7 @@ mod page;
 mod print;
 mod terminal;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 pub use self::notebook::{Notebook, has_tag, text};
 
@@ -52,7 +52,7 @@ struct Context<'a> {
 
 impl Context<'_> {
     /// Stands for something that should be on the page, and reports it.
-    fn problem(self, problem: &dyn std::fmt::Display) -> Markup {
+    fn problem(self, problem: &dyn std::fmt::Display) -> Html {
         let problem = problem.to_string();
         (self.report)(&problem);
         let is_sentence = problem.ends_with(['.', '?']);
@@ -61,6 +61,11 @@ impl Context<'_> {
 }
 
 /// Stands for something that is not shown.
-fn note(message: impl maud::Render) -> Markup {
+fn note(message: impl maud::ToHtml) -> Html {
     html! { span.note { (message) } }
+}
+
+/// For text that is HTML already.
+fn unescaped(html: impl Into<String>) -> Html {
+    Html::from_already_escaped(html.into())
 }

@@ -1,6 +1,6 @@
 //! A cell's outputs.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use serde_json::Value;
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
     headings::Headings,
     images, markdown, note,
     notebook::{list, text},
-    terminal,
+    terminal, unescaped,
 };
 
 const SCRIPT: &str = "application/javascript";
@@ -31,7 +31,7 @@ const PRIORITY: [&str; 11] = [
     PLAIN,
 ];
 
-pub(super) fn render(context: Context, outputs: &[Value]) -> Markup {
+pub(super) fn render(context: Context, outputs: &[Value]) -> Html {
     let is_one_stream = |a: &Value, b: &Value| {
         a["output_type"] == "stream" && b["output_type"] == "stream" && a["name"] == b["name"]
     };
@@ -39,7 +39,7 @@ pub(super) fn render(context: Context, outputs: &[Value]) -> Markup {
 }
 
 /// One output, or several parts of a stream.
-fn output(context: Context, run: &[Value]) -> Markup {
+fn output(context: Context, run: &[Value]) -> Html {
     let first = &run[0];
     match first["output_type"].as_str().unwrap_or_default() {
         "stream" => {
@@ -74,7 +74,7 @@ fn output(context: Context, run: &[Value]) -> Markup {
     }
 }
 
-fn bundle(context: Context, output: &Value) -> Markup {
+fn bundle(context: Context, output: &Value) -> Html {
     let Some(data) = output["data"].as_object() else { return html! {} };
     let has_picture = data.keys().any(|mime| mime.starts_with("image/"));
     let can_show = |mime: &&str| match data.get(*mime) {
@@ -96,7 +96,7 @@ fn bundle(context: Context, output: &Value) -> Markup {
     }
 }
 
-fn show(context: Context, mime: &str, content: &Value, metadata: &Value) -> Markup {
+fn show(context: Context, mime: &str, content: &Value, metadata: &Value) -> Html {
     let source = text(content);
     match mime {
         "text/html" => foreign::output(context, &super::print::with_inline_numbers(&source)),
@@ -107,7 +107,7 @@ fn show(context: Context, mime: &str, content: &Value, metadata: &Value) -> Mark
         "application/json" => terminal::render(&format!("{content:#}")),
         SCRIPT => {
             let script = source.replace("</", "<\\/").replace("<!--", "<\\!--");
-            html! { div { script { (PreEscaped(format!("(element => {{\n{script}\n}})(document.currentScript.parentNode)"))) } } }
+            html! { div { script { (unescaped(format!("(element => {{\n{script}\n}})(document.currentScript.parentNode)"))) } } }
         }
         PLAIN => terminal::render(&source),
         _ => {

@@ -3,11 +3,12 @@
 use std::thread;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use sha2::{Digest, Sha256};
 
 use super::{
     Context, Notebook, Options, cell::Cells, headings::Heading, mathml::Converter, notebook::list,
+    unescaped,
 };
 use crate::{base::text::Text, page::web};
 
@@ -36,12 +37,13 @@ impl Notebook {
                     (cells.render(Context { notebook: self, options, cell, math, report }))
                 }
             }
+            .into_string()
         });
 
         let name = self.name();
         let first_heading = cells.headings.all.first().map(|heading| &*heading.text);
         let title = self.json["metadata"]["title"].as_str().or(first_heading).unwrap_or(&name);
-        let script = web::script_for(&body.0);
+        let script = web::script_for(&body);
         let page = html! {
             (DOCTYPE)
             html {
@@ -52,9 +54,9 @@ impl Notebook {
                     title { (title) }
                     // Without this, a browser asks the server for an icon.
                     link rel="icon" href="data:,";
-                    style { (PreEscaped(include_str!("page.css"))) (PreEscaped(CONTENT_STYLE)) }
+                    style { (unescaped(include_str!("page.css"))) (unescaped(CONTENT_STYLE)) }
                 }
-                body { (contents(&cells.headings.all)) main { (body) } (PreEscaped(script)) }
+                body { (contents(&cells.headings.all)) main { (unescaped(body)) } (unescaped(script)) }
             }
         };
         page.into_string() + "\n"
@@ -67,7 +69,7 @@ fn permission(script: &str) -> Option<String> {
     Some(format!("; script-src 'sha256-{}'", STANDARD.encode(Sha256::digest(code))))
 }
 
-fn contents(headings: &[Heading]) -> Markup {
+fn contents(headings: &[Heading]) -> Html {
     let top = headings.iter().map(|heading| heading.level).min().unwrap_or_default();
     html! {
         @if headings.len() > 1 {

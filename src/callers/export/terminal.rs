@@ -2,14 +2,15 @@
 
 use anstyle::{Ansi256Color, Color, Effects, RgbColor, Style};
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
+use super::unescaped;
 use crate::{
     page::render::html::push_styled,
     page::theme::{legible_on, to_rgb},
 };
 
-pub(super) fn render(text: &str) -> Markup {
+pub(super) fn render(text: &str) -> Html {
     let mut screen = Screen::default();
     for line in text.split_inclusive('\n') {
         if screen.style.is_plain() && !line.contains(['\x1b', '\r', '\x08']) {
@@ -25,7 +26,7 @@ pub(super) fn render(text: &str) -> Markup {
         }
     }
     // A browser drops a line break that comes straight after `<pre>`.
-    html! { pre { span {} (PreEscaped(screen.html)) } }
+    html! { pre { span {} (unescaped(screen.html)) } }
 }
 
 #[derive(Default)]

@@ -53,8 +53,12 @@ impl Svg {
         Self { markup, width: width as usize }
     }
 
-    pub(super) fn close(self) -> Self {
-        // XML has no way to write these two.
-        Self { markup: self.markup.replace(['\u{fffe}', '\u{ffff}'], "�") + "\n</svg>\n", ..self }
+    pub(super) fn close(mut self) -> Self {
+        // XML has no way to write these two. A search for their first byte is much the faster.
+        if self.markup.as_bytes().contains(&0xef) {
+            self.markup = self.markup.replace(['\u{fffe}', '\u{ffff}'], "�");
+        }
+        self.markup += "\n</svg>\n";
+        self
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn pre(theme: &Theme, css: &str) -> Tag {
 pub(crate) fn canvas(theme: &Theme) -> String {
     let canvas = theme.canvas();
     let no_background = canvas.get_bg_color().is_none().then(|| "background:none".into());
-    colors(canvas).chain(no_background).collect::<Vec<_>>().join(";")
+    Vec::from_iter(declarations(canvas).chain(no_background)).join(";")
 }
 
 /// Opens a heading. MathJax leaves `<code>` alone, and the style undoes what JupyterLab does to it.
@@ -58,14 +58,9 @@ pub(super) fn tag(style: Style) -> Tag {
         (false, true) => ("i", "</i>"),
         (false, false) => ("span", "</span>"),
     };
-    let mut css: Vec<_> = colors(style).collect();
-    if has(Effects::BOLD | Effects::ITALIC) {
-        css.push("font-style:italic".into());
-    }
-    if has(Effects::UNDERLINE) {
-        css.push("text-decoration:underline".into());
-    }
-    let open = match css.join(";").as_str() {
+    let implied = if has(Effects::BOLD) { Effects::BOLD } else { Effects::ITALIC };
+    let rest = style.effects(style.get_effects().remove(implied));
+    let open = match Vec::from_iter(declarations(rest)).join(";").as_str() {
         "" => format!("<{name}>"),
         css => format!(r#"<{name} style="{css}">"#),
     };
@@ -76,28 +71,15 @@ pub(super) fn tag(style: Style) -> Tag {
 impl Theme {
     /// The declarations that give a scope its look, for an editor.
     pub fn css(&self, scope: crate::syntax::Scope) -> String {
-        let style = self.style(scope);
-        let effects = [
-            (Effects::BOLD, "font-weight:bold"),
-            (Effects::ITALIC, "font-style:italic"),
-            (Effects::UNDERLINE, "text-decoration:underline"),
-        ];
-        let effects =
-            effects.into_iter().filter(|(effect, _)| style.get_effects().contains(*effect));
-        Vec::from_iter(colors(style).chain(effects.map(|(_, css)| css.into()))).join(";")
+        Vec::from_iter(declarations(self.style(scope))).join(";")
     }
 }
 
 /// SVG has no backgrounds behind text.
 pub(super) fn svg_tag(style: Style) -> Tag {
     let fill = style.get_fg_color().map(|color| format!(r#" fill="{}""#, hex(color)));
-    let effects = [
-        (Effects::BOLD, r#" font-weight="bold""#),
-        (Effects::ITALIC, r#" font-style="italic""#),
-        (Effects::UNDERLINE, r#" text-decoration="underline""#),
-    ];
-    let effects = effects.iter().filter(|(effect, _)| style.get_effects().contains(*effect));
-    let effects: String = effects.map(|(_, attribute)| *attribute).collect();
+    let effects: String =
+        effects(style).map(|(name, value)| format!(r#" {name}="{value}""#)).collect();
     Tag { open: format!("<tspan{}{effects}>", fill.unwrap_or_default()), close: "</tspan>" }
 }
 
@@ -106,9 +88,21 @@ pub(crate) fn hex(color: Color) -> String {
     format!("#{r:02x}{g:02x}{b:02x}")
 }
 
-fn colors(style: Style) -> impl Iterator<Item = String> {
-    let declare = |property, color: Option<Color>| Some(format!("{property}:{}", hex(color?)));
-    [declare("color", style.get_fg_color()), declare("background-color", style.get_bg_color())]
-        .into_iter()
-        .flatten()
+fn declarations(style: Style) -> impl Iterator<Item = String> {
+    let colors = [("color", style.get_fg_color()), ("background-color", style.get_bg_color())];
+    let colors =
+        colors.into_iter().filter_map(|(name, color)| Some(format!("{name}:{}", hex(color?))));
+    colors.chain(effects(style).map(|(name, value)| format!("{name}:{value}")))
+}
+
+/// The properties of CSS, which are attributes in SVG.
+fn effects(style: Style) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let all = [
+        (Effects::BOLD, "font-weight", "bold"),
+        (Effects::ITALIC, "font-style", "italic"),
+        (Effects::UNDERLINE, "text-decoration", "underline"),
+    ];
+    all.into_iter().filter_map(move |(effect, name, value)| {
+        style.get_effects().contains(effect).then_some((name, value))
+    })
 }

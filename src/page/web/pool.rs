@@ -40,10 +40,7 @@ impl<'a> Fillings<'a> {
         for (index, tag) in line.split('<').enumerate() {
             unit.push_str(if index > 0 { "<" } else { "" });
             let (markup, text) = tag.split_at(tag.find('>').map_or(0, |end| end + 1));
-            let class = markup.strip_suffix("\">").and_then(|own| own.rsplit_once(" class=\""));
-            if let Some(id) = class.and_then(|(_, class)| class.strip_prefix(['U', 'D']))
-                && !text.is_empty()
-            {
+            if let Some(id) = name_of(markup).filter(|_| !text.is_empty()) {
                 let is_known = self.spellings.insert(id, text) == Some(text);
                 self.stream.extend([if is_known { "" } else { text }, "<"]);
                 unit.extend([markup, HOLE]);
@@ -57,6 +54,12 @@ impl<'a> Fillings<'a> {
             }
         }
     }
+}
+
+/// The name that an opening tag's class stands for.
+fn name_of(markup: &str) -> Option<&str> {
+    let (before, class) = markup.strip_suffix("\">")?.rsplit_once('"')?;
+    class.strip_prefix(['U', 'D']).filter(|_| before.ends_with(" class="))
 }
 
 /// Where the text of a picture stands, and what follows that in its `tag`.

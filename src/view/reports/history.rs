@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::caption;
 use crate::{
-    analysis::history::{Author, Blame, History, Track},
+    analysis::history::{Author, Blame, History, Pipelines, Track, parting},
     base::{
         Error, Side, Sides, parallel,
         text::Text,
@@ -86,21 +86,36 @@ fn partings(
         (Sides::<String>::default(), Vec::from_iter(unclear), 0);
     let mut alone =
         Sides { old: Vec::new(), new: Vec::from_iter(new.iter().map(|track| Some(track.name))) };
+    let pipelines = Sides::each(|side| Pipelines::new(&histories[side]));
     for track in &old {
         let Ok(other) = new.binary_search_by_key(&track.name, |other| other.name) else {
             alone.old.push(Some(track.name));
             continue;
         };
         alone.new[other] = None;
-        let Some(parting) = track.parting(&new[other], options.reading()) else {
+        let tracks = Sides { old: track, new: &new[other] };
+        let Some(parting) = parting(tracks, &pipelines, options.reading()) else {
             same += 1;
             continue;
         };
-        let [here, there] = Side::BOTH
-            .map(|side| parting[side].1.map_or("no further change".into(), Author::label));
-        notices.push(format!("{} parts at: {here} | {there}", caption_name(track.name)));
+        let name = caption_name(track.name);
+        notices.push(match (parting.old.author, parting.new.author) {
+            (Some(Author::Input), Some(Author::Input)) => {
+                format!("{name} differs from its first dump on.")
+            }
+            (Some(old), Some(new)) => format!(
+                "{name} parts at {} in the first log, and {} in the second.",
+                old.label(),
+                new.label()
+            ),
+            (old, new) => format!(
+                "{name} parts at {}, in the {} log.",
+                old.or(new).map(Author::label).unwrap_or_default(),
+                if old.is_some() { "first" } else { "second" }
+            ),
+        });
         for side in Side::BOTH {
-            texts[side] += parting[side].0.text();
+            texts[side] += parting[side].version.text();
         }
     }
     for (side, which) in Side::BOTH.into_iter().zip(["first", "second"]) {
