@@ -18,17 +18,28 @@ pub(crate) struct Blocks {
     /// One for each branch target, even if a block has the same one twice. They are in the order
     /// of their blocks.
     pub edges: Vec<Edge>,
-    /// How many jumps go where the text does not say.
-    pub unknown_jumps: usize,
 }
 
+#[derive(Default)]
 pub(crate) struct Block {
     pub name: String,
     /// Where its label ends in its first piece, unless it has none.
     pub label_end: Option<usize>,
     /// The index of each instruction, and the bytes of its line. Blocks can share a line.
     pub pieces: Vec<(usize, Range<usize>)>,
+    pub exits: Vec<Exit>,
     pub(super) key: u64,
+}
+
+/// A way out of a block that has no edge.
+#[derive(PartialEq)]
+pub(crate) enum Exit {
+    /// To a label that the function lacks, as when it is cut off.
+    Missing(String),
+    /// To an address that the text does not give.
+    Computed,
+    /// To a block that a graph leaves out.
+    Folded(String),
 }
 
 #[derive(Clone)]
@@ -75,19 +86,14 @@ impl Blocks {
                 }
                 let (name, label_end) =
                     (flow.label_sigil().to_owned() + id, Some(label.end as usize));
-                blocks.all.push(Block { name, label_end, pieces: Vec::new(), key: Names::key(id) });
+                blocks.all.push(Block { name, label_end, key: Names::key(id), ..<_>::default() });
             }
             let code = lexicon.code(&line[rest.clone()]).trimmed();
             let statement = flow.statement(code);
             if statement != Statement::Continuation && ended == Some(blocks.all.len()) {
                 number = number.saturating_add(1);
                 let name = number.to_string();
-                blocks.all.push(Block {
-                    key: Names::key(&name),
-                    name,
-                    label_end: None,
-                    pieces: Vec::new(),
-                });
+                blocks.all.push(Block { key: Names::key(&name), name, ..<_>::default() });
             }
             for defined in
                 names.mentions(instruction).iter().filter(|mention| mention.is_definition)
@@ -124,12 +130,7 @@ impl Blocks {
     ) {
         if let Some(id) = entry.take().filter(|_| self.all.is_empty()) {
             let name = flow.label_sigil().to_owned() + &id;
-            self.all.push(Block {
-                name,
-                label_end: None,
-                pieces: Vec::new(),
-                key: Names::key(&id),
-            });
+            self.all.push(Block { name, key: Names::key(&id), ..<_>::default() });
         }
         if let Some(block) = self.all.last_mut() {
             block.pieces.push((instruction, bytes));
@@ -141,7 +142,8 @@ impl Blocks {
         for (index, block) in (0..).zip(&self.all) {
             indices.entry(block.key).or_insert(index);
         }
-        for (from, block) in self.all.iter().enumerate() {
+        let count = self.all.len();
+        for (from, block) in self.all.iter_mut().enumerate() {
             let mut lines = Vec::new();
             for piece in
                 block.pieces.iter().filter(|(index, _)| body.instructions[*index].depth <= 1)
@@ -151,9 +153,11 @@ impl Blocks {
             for branch in flow.branches(header, &lines) {
                 let to = match branch.target {
                     Some(target) => indices.get(&Names::key(target)).map(|to| *to as usize),
-                    None => Some(from + 1).filter(|next| *next < self.all.len()),
+                    None => Some(from + 1).filter(|next| *next < count),
                 };
-                // A branch to a block that a cut-off function lacks has nowhere to go.
+                if let (None, Some(target)) = (to, branch.target) {
+                    block.exits.push(Exit::Missing(flow.label_sigil().to_owned() + target));
+                }
                 self.edges.extend(to.map(|to| Edge {
                     from: BlockId(from),
                     to: BlockId(to),

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Block, Blocks, Body, Edge, Module, Part, blocks::BlockId};
+use super::{Block, Blocks, Body, Edge, Exit, Module, Part, blocks::BlockId};
 use crate::{
     base::text::{Table, Text, mix},
     syntax::structure::{Action, Step, Steps},
@@ -72,10 +72,11 @@ pub(super) fn blocks(module: &Module, language: &dyn Steps, part: &Part, body: &
             0 => language.block_name(named.0),
             later => format!("{}+{later}", language.block_name(named.0)),
         };
-        all.push(Block { name, label_end: None, pieces, key: 0 });
+        let is_unknown = |at: &usize| computed.binary_search(at).is_ok() && tables[*at].is_empty();
+        let exits = range.clone().filter(is_unknown).map(|_| Exit::Computed).collect();
+        all.push(Block { name, pieces, exits, ..<_>::default() });
     }
-    let unknown_jumps = computed.iter().filter(|jump| tables[**jump].is_empty()).count();
-    Blocks { all, edges: code.edges(&tables), unknown_jumps }
+    Blocks { all, edges: code.edges(&tables) }
 }
 
 impl<'a> Code<'a> {

@@ -21,7 +21,7 @@ mod shape;
 pub(crate) mod symbols;
 
 pub(crate) use self::{
-    blocks::{Block, Blocks, Edge},
+    blocks::{Block, Blocks, Edge, Exit},
     body::{Body, Instruction},
     interval::Interval,
     line::{Accent, AccentKind, Line, Look},

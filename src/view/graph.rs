@@ -12,7 +12,7 @@ use crate::{
         text::{Table as Numbers, Text},
         words::counted,
     },
-    model::{Block, FunctionId, Keys, Line, Look, Module, Part, pick, symbols::caption_name},
+    model::{Block, Exit, FunctionId, Keys, Line, Look, Module, Part, pick, symbols::caption_name},
     page::{Picture, Row, Table},
 };
 
@@ -76,9 +76,8 @@ impl<'a> Cfg<'a> {
         let graph = &self.graph;
         let mut blocks: Vec<_> = graph.blocks.iter().map(|block| self.rows(block)).collect();
         let largest = blocks.last().and_then(|rows| rows.last()).map_or(0, |row| row.line.number);
-        for (block, target) in &graph.cold_exits {
-            blocks[*block]
-                .push(Line::remark(format!("  ⋯ {target} is folded"), Look::Faint).into());
+        for (rows, block) in blocks.iter_mut().zip(&graph.blocks) {
+            rows.extend(block.exits.chunk_by(PartialEq::eq).map(|same| remark(&same[0]).into()));
         }
         let is_changed = |row: &Row| self.changed.contains_key(&(row.line.number as u64));
         let changed = blocks.iter().map(|rows| rows.iter().any(is_changed)).collect();
@@ -96,11 +95,11 @@ impl<'a> Cfg<'a> {
             description +=
                 &format!("; folded: {} that only panic or unwind", counted(graph.folded, "block"));
         }
-        if graph.unknown_jumps > 0 {
-            description += &format!(
-                ", and {} whose targets the text does not show",
-                counted(graph.unknown_jumps, "computed jump")
-            );
+        let exits = graph.blocks.iter().flat_map(|block| &block.exits);
+        let unknown = exits.filter(|exit| !matches!(exit, Exit::Folded(_))).count();
+        if unknown > 0 {
+            description +=
+                &format!(", and {} whose targets the text does not show", counted(unknown, "jump"));
         }
         Picture { graph, function: self.function, description, blocks, changed, table }
     }
@@ -150,5 +149,13 @@ impl<'a> Cfg<'a> {
             rows.push(Row { look: row.look.or(is_new.then_some(Look::AddedLine)), ..row });
         }
         rows
+    }
+}
+
+fn remark(exit: &Exit) -> Line<'static> {
+    match exit {
+        Exit::Missing(name) => Line::remark(format!("  ⋯ no block is called `{name}`"), Look::Note),
+        Exit::Computed => Line::remark("  ⋯ the text does not show where to".into(), Look::Note),
+        Exit::Folded(name) => Line::remark(format!("  ⋯ {name} is folded"), Look::Faint),
     }
 }

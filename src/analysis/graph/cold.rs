@@ -1,7 +1,7 @@
 //! The blocks that run only when a program panics or unwinds.
 
 use super::{Graph, search};
-use crate::{base::text::Text, syntax::structure::Structure};
+use crate::{base::text::Text, model::Exit, syntax::structure::Structure};
 
 impl Graph<'_> {
     /// Takes them out, and leaves their names with the blocks that branch to them.
@@ -15,12 +15,12 @@ impl Graph<'_> {
         self.links.retain_mut(|link| {
             let stays = is_warm[link.from] && is_warm[link.to];
             if is_warm[link.from] && !stays {
-                self.cold_exits.push((indices[link.from], self.blocks[link.to].name.clone()));
+                let exit = Exit::Folded(self.blocks[link.to].name.clone());
+                self.blocks[link.from].exits.push(exit);
             }
             (link.from, link.to, link.is_back) = (indices[link.from], indices[link.to], false);
             stays
         });
-        self.cold_exits.dedup();
         let mut stays = is_warm.iter();
         self.blocks.retain(|_| stays.next() == Some(&true));
         self.folded = is_warm.len() - self.blocks.len();

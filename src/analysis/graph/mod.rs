@@ -28,13 +28,10 @@ pub(crate) struct Graph<'a> {
     pub blocks: Vec<Block>,
     /// One for each branch target, even if a block has the same one twice.
     pub links: Vec<Link>,
-    /// How many jumps go where the text does not say.
-    pub unknown_jumps: usize,
     /// The blocks, each before those that its forward edges lead to.
     pub order: Vec<usize>,
-    /// How many blocks were folded away, and each branch to one: its block, and the name of its target.
+    /// How many blocks were folded away.
     pub folded: usize,
-    pub cold_exits: Vec<(usize, String)>,
 }
 
 /// An edge between the blocks with these indices.
@@ -70,21 +67,12 @@ impl<'a> Graph<'a> {
         let part = Part::of(module.function(function));
         let mut resolver = Resolver::new(module, Reading { hides, ..Reading::default() });
         let body = resolver.read(std::slice::from_ref(&part));
-        let Blocks { all, edges, unknown_jumps } =
+        let Blocks { all, edges } =
             Blocks::new(module, &part, &body, resolver.names()).unwrap_or_default();
         let mut links: Vec<_> = edges.into_iter().map(Link::from).collect();
         let order = search(all.len(), &mut links);
         let names = resolver.into_names();
-        Self {
-            body,
-            names,
-            blocks: all,
-            links,
-            unknown_jumps,
-            order,
-            folded: 0,
-            cold_exits: Vec::new(),
-        }
+        Self { body, names, blocks: all, links, order, folded: 0 }
     }
 
     /// One link for each pair of blocks, as for the cases of a switch that share a target.
