@@ -164,7 +164,8 @@ impl Host for InMemory {
     }
 
     fn show(&mut self, view: View, _: Role) -> Result<(), Error> {
-        view.write(irview::Format::Html, &mut std::io::sink())
+        // Python keeps the HTML too.
+        view.write(irview::Format::Html, &mut Vec::new())
     }
 
     fn notify(&mut self, _: String) {}

@@ -81,7 +81,7 @@ def _triton_kernel(kernel: Any) -> _core.View:
 def _numba_dispatcher(dispatcher: Any) -> _core.View:
     if not dispatcher.signatures:
         raise _core.Error("Numba has not compiled this function yet; call it first")
-    stages = source_of(dispatcher.py_func)
+    stages, has_locations = source_of(dispatcher.py_func), False
     for signature, overload in dispatcher.overloads.items():
         types = f" ({', '.join(map(str, signature))})" if len(dispatcher.overloads) > 1 else ""
         for language in "llvm", "asm":
@@ -90,9 +90,10 @@ def _numba_dispatcher(dispatcher: Any) -> _core.View:
             symbol, stage = overload.fndesc.mangled_name, _ir(language, text)
             if symbol not in text:
                 raise _core.Error("Numba keeps no IR of a function that it loaded from its cache")
+            has_locations |= "!DILocation" in text
             stages.append((language + types, stage.option("function", symbol).option("demangle")))
     view = _core.stages(stages)
-    if "!DILocation" in dispatcher.inspect_llvm(dispatcher.signatures[0]):
+    if has_locations:
         return view
     return view.title("Lines are linked to their source only with debug=True")
 

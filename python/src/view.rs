@@ -6,7 +6,7 @@ use irview::{Error, Format, Step, Theme, WebPage, cells::Kind};
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
-    types::PyTuple,
+    types::{PyString, PyTuple},
 };
 
 use crate::errors::{raise_any, unlocked};
@@ -146,19 +146,19 @@ impl View {
         unlocked(py, || self.0.to_bundle()).map(|bundle| (bundle.html, bundle.text))
     }
 
-    fn render(&self, py: Python, to: &str) -> PyResult<String> {
+    fn render<'py>(&self, py: Python<'py>, to: &str) -> PyResult<Bound<'py, PyString>> {
         let (format, mut out) = (format(to)?, Vec::new());
         unlocked(py, || self.0.write(format, &mut out))?;
-        Ok(String::from_utf8(out)?)
+        PyString::from_bytes(py, &out)
     }
 
-    fn page(&self, py: Python) -> PyResult<String> {
+    fn page<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
         let mut out = Vec::new();
         unlocked(py, || {
             let mut page = WebPage::start("irview", &mut out)?;
             page.add(&self.0).and_then(|()| page.finish())
         })?;
-        Ok(String::from_utf8(out)?)
+        PyString::from_bytes(py, &out)
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

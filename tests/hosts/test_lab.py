@@ -7,6 +7,7 @@ import re
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 from servers import open_notebook, serve
 from support import DEP, LOOP, ROOT, Kernel
@@ -61,6 +62,10 @@ def contrast(a, b):
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def save(path, cells):
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC}), path)
+
+
 @pytest.fixture(scope="module")
 def lab(kernel, tmp_path_factory):
     """A URL for each notebook. Two hold stock evcxr's output, and only one of those is signed."""
@@ -73,9 +78,7 @@ def lab(kernel, tmp_path_factory):
     data["text/html"] += "<style id=trusted></style>"
     for name in ["trusted", "untrusted"]:
         output = nbformat.v4.new_output("display_data", data)
-        cell = nbformat.v4.new_code_cell(f"// {name}", outputs=[output])
-        notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": KERNELSPEC})
-        nbformat.write(notebook, home / f"{name}.ipynb")
+        save(home / f"{name}.ipynb", [new_code_cell(f"// {name}", outputs=[output])])
 
     # Views, as a reader who has not run or signed the notebook gets them.
     with Kernel("irview") as ours:
@@ -83,17 +86,10 @@ def lab(kernel, tmp_path_factory):
         notebooks = {"views": VIEWS, "long": [f"%%llvm\n{LONG}"], "themed": themed}
         for name, sources in notebooks.items():
             outputs = [nbformat.v4.new_output("display_data", ours.run(s).data) for s in sources]
-            cells = [nbformat.v4.new_code_cell(outputs=[output]) for output in outputs]
-            notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
-            nbformat.write(notebook, home / f"{name}.ipynb")
+            save(home / f"{name}.ipynb", [new_code_cell(outputs=[output]) for output in outputs])
 
-    chain = ["%%llvm --name a | opt -S\n" + LOOP, *["%%llvm --name a | opt -S\na"] * 3]
-    chain.insert(1, "%%llvm --nmae a\na")
     flood = [DEP, 'println!("{}", "x".repeat(3_400_000)); irview::cprint("after"); 6 * 7']
-    for name, sources in {"chain": chain, "flood": flood}.items():
-        cells = [nbformat.v4.new_code_cell(source) for source in sources]
-        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
-        nbformat.write(notebook, home / f"{name}.ipynb")
+    save(home / "flood.ipynb", [new_code_cell(source) for source in flood])
 
     live = nbformat.read(ROOT / "notebooks/compilers.ipynb", as_version=4)
     for cell in live.cells:
@@ -234,13 +230,17 @@ def test_all_text_is_legible_in_any_theme_on_any_page(lab, browser, scheme):
 
 
 @pytest.mark.alone
-def test_run_all_stops_at_a_cell_that_fails_at_once(lab, browser):
-    page = open_notebook(browser, lab("chain"), "light", height=1500)
-    run_all(page)
-    page.get_by_text("unexpected argument").wait_for()
-    expect(page.locator(".jp-InputPrompt")).to_have_text(["[1]:", "[2]:", *["[ ]:"] * 3])
-    assert page.locator("pre.irview").count() == 1
-    page.close()
+def test_run_all_stops_at_a_cell_that_fails_at_once(browser, tmp_path):
+    step = "%%llvm --name a | opt -S\n"
+    chain = [step + LOOP, "%%llvm --nmae a\na", *[step + "a"] * 3]
+    save(tmp_path / "chain.ipynb", [new_code_cell(source) for source in chain])
+    with serve(tmp_path, has_extension=False) as url:
+        page = open_notebook(browser, url("doc/tree/chain.ipynb"), "light", height=1500)
+        run_all(page)
+        page.get_by_text("unexpected argument").wait_for()
+        expect(page.locator(".jp-InputPrompt")).to_have_text(["[1]:", "[2]:", *["[ ]:"] * 3])
+        assert page.locator("pre.irview").count() == 1
+        page.close()
 
 
 def test_a_flood_of_text_loses_nothing_after_it(lab, browser):

@@ -10,19 +10,9 @@ import pytest
 from marionette_driver import Wait
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
-from support import ROOT, irview
+from support import LOOP, ROOT, irview
 
-FUNCTION = """define i32 @NAME(i32 %n) #3 {
-  br label %1
-1:
-  %2 = phi i32 [ 0, %0 ], [ %3, %1 ]
-  %3 = add i32 %2, 1
-  %4 = icmp slt i32 %3, %n
-  br i1 %4, label %1, label %5
-5:
-  ret i32 %3
-}
-"""
+FUNCTION = LOOP.replace('"$a$"(i32 %n)', "NAME(i32 %n) #3").replace("\n\n", "\n")
 ATTRIBUTES = 'attributes #3 = { "</script><img src=x onerror=alert(1)>" }'
 MODULE = f"{FUNCTION.replace('NAME', 'f')}{FUNCTION.replace('NAME', 'g')}{ATTRIBUTES}\n"
 BEFORE = FUNCTION.replace("NAME", "f")

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use crate::{properties::seeded, support::SAMPLES};
 
 /// Gives at most `step` bytes to each read, as a slow pipe does.
-struct Trickle<'a> {
-    bytes: &'a [u8],
-    step: usize,
+pub struct Trickle<'a> {
+    pub bytes: &'a [u8],
+    pub step: usize,
 }
 
 impl Read for Trickle<'_> {

@@ -1,7 +1,7 @@
 use irview::{Source, View, passes};
 use proptest::{collection::vec, prelude::*};
 
-use crate::{properties::seeded, support::html_text};
+use crate::{files::Trickle, properties::seeded, support::html_text};
 
 fn list(view: &View) -> Vec<String> {
     view.steps()
@@ -377,7 +377,7 @@ proptest! {
 
     /// A stream drops the dumps that repeat, and a string keeps them.
     #[test]
-    fn a_streamed_log_is_the_same_log(dumps in vec((0..5usize, 0..8usize, 1..4usize), 1..12)) {
+    fn a_streamed_log_is_the_same_log(dumps in vec((0..5usize, 0..8usize, 1..4usize), 1..12), step in 1..300usize) {
         let texts = [
             function("f", LOAD),
             function("f", ""),
@@ -397,7 +397,7 @@ proptest! {
                 log += &format!("; *** IR Dump {banner} ***\n{text}");
             }
         }
-        let streamed = Source::new("log", log.as_bytes()).into_passes(|_, _| {});
+        let streamed = Source::new("log", Trickle { bytes: log.as_bytes(), step }).into_passes(|_, _| {});
         prop_assert_eq!(streamed.all().number().to_string(), passes(&log).all().number().to_string());
     }
 }

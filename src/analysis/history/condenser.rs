@@ -15,6 +15,8 @@ pub(crate) struct Condenser<'a> {
     section: Option<usize>,
     /// The last such section that was kept.
     kept: Range<usize>,
+    /// What the text must go on with to repeat that section, as long as it may.
+    expected: Range<usize>,
 }
 
 impl<'a> Condenser<'a> {
@@ -22,11 +24,14 @@ impl<'a> Condenser<'a> {
     /// `capacity` may be the size of the whole log.
     pub fn new(language: &'a Language, capacity: usize) -> Self {
         let (formats, text) = (Formats::of(language), String::with_capacity(capacity));
-        Self { formats, text, line: 0, section: None, kept: 0..0 }
+        Self { formats, text, line: 0, section: None, kept: 0..0, expected: 0..0 }
     }
 
-    pub fn push(&mut self, piece: &str) {
-        for part in piece.whole_lines() {
+    pub fn push(&mut self, mut piece: &str) {
+        loop {
+            piece = self.after_expected(piece);
+            let Some(part) = piece.whole_lines().next() else { return };
+            piece = &piece[part.len()..];
             self.text += part;
             if part.ends_with('\n') {
                 if self.formats.banner(&self.text[self.line..]).is_some() {
@@ -35,6 +40,25 @@ impl<'a> Condenser<'a> {
                 self.line = self.text.len();
             }
         }
+    }
+
+    /// Takes what is expected from the start of a `piece`. A section has no banner, so text
+    /// that repeats one need not be read line by line.
+    fn after_expected<'p>(&mut self, piece: &'p str) -> &'p str {
+        let length = piece.len().min(self.expected.len());
+        if length == 0 {
+            return piece;
+        } else if piece.as_bytes()[..length]
+            != self.text.as_bytes()[self.expected.start..][..length]
+        {
+            self.expected = 0..0;
+            return piece;
+        }
+        let (same, rest) = piece.split_at(length);
+        self.line = same.rfind('\n').map_or(self.line, |at| self.text.len() + at + 1);
+        self.text += same;
+        self.expected.start += length;
+        rest
     }
 
     fn end_section(&mut self) {
@@ -46,7 +70,7 @@ impl<'a> Condenser<'a> {
         } else {
             self.kept = section;
         }
-        self.section = Some(self.text.len());
+        (self.section, self.expected) = (Some(self.text.len()), self.kept.clone());
     }
 
     pub fn finish(self) -> String {
