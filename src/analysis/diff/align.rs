@@ -154,11 +154,14 @@ impl<'a> Aligner<'a> {
         best
     }
 
-    /// A line counts half if its names changed in more than their numbers. It is shown as
-    /// unchanged, so `for.body` must not become `for.body.preheader` only to save a line.
+    /// A label counts for nothing if it changed in more than its numbers. It is shown as unchanged,
+    /// so `for.body` must not become `for.body.preheader` only to save a line.
     fn worth(&self, pairs: &[Sides<u32>]) -> usize {
-        let lines = pairs.iter().map(|pair| self.at(*pair));
-        lines.map(|lines| 1 + usize::from(lines.old.guide == lines.new.guide)).sum()
+        let is_renamed_label = |Sides { old, new }: &Sides<&Instruction>| {
+            old.guide != new.guide
+                && self.partners.names.new.mentions(new).iter().any(|mention| mention.is_label)
+        };
+        pairs.len() - pairs.iter().map(|pair| self.at(*pair)).filter(is_renamed_label).count()
     }
 
     /// Aligns by some `feature`, and what that leaves by shape.
