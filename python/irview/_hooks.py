@@ -76,12 +76,14 @@ def tvm(tvm: Any, passes: Recording, undo: ExitStack) -> None:
         instrument(context)
         return context
 
-    # TVM tells no instrument that a pass has failed.
     @_wrap(tvm.transform.Pass, "__call__", undo)
     def _(run: Any, step: Any, module: Any) -> Any:
+        # Each thread has a default context of its own.
+        instrument(kind.current())
         try:
             return run(step, module)
         except BaseException:
+            # TVM tells no instrument that a pass has failed.
             passes.end(str(step.info.name), None)
             raise
 
@@ -98,16 +100,19 @@ def jax(_jax: Any, passes: Recording, undo: ExitStack) -> None:
         with TemporaryDirectory(prefix="irview-") as folder, ExitStack() as restore:
             # The options are cached with the function, and so outlive this call.
             debug = options.executable_build_options.debug_options
-            if debug.xla_dump_to:
-                warn(
-                    f"while irview records, XLA dumps nothing to {debug.xla_dump_to}", stacklevel=1
-                )
-            for name, value in {
+            wanted = {
                 "xla_dump_to": folder,
                 "xla_dump_hlo_pass_re": ".*",
                 "xla_dump_hlo_module_re": ".*",
                 "xla_dump_hlo_as_text": True,
-            }.items():
+            }
+            # These are a caller's `compiler_options`, which would win over ours.
+            given = options.env_option_overrides
+            restore.callback(setattr, options, "env_option_overrides", given)
+            options.env_option_overrides = [pair for pair in given if pair[0] not in wanted]
+            if own := dict(given).get("xla_dump_to", debug.xla_dump_to):
+                warn(f"while irview records, XLA dumps nothing to {own}", stacklevel=1)
+            for name, value in wanted.items():
                 restore.callback(setattr, debug, name, getattr(debug, name))
                 setattr(debug, name, value)
             restore.enter_context(import_module("jax._src.config").enable_compilation_cache(False))

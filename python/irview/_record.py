@@ -62,12 +62,14 @@ class Recording(View):
         if passes := self._passes.finish():
             self._core = passes
             return
+        if kind is not None:
+            self._absence = f"no pass ran before the block raised {kind.__name__}"
+            return
         self._absence = (
             "no pass ran while recording. A function that was compiled earlier comes from a cache: "
             "define it again, or call jax.clear_caches() or Numba's recompile()"
         )
-        if kind is None:
-            warn(self._absence, stacklevel=2)
+        warn(self._absence, stacklevel=2)
 
 
 def record(*libraries: Library) -> Recording:

@@ -92,7 +92,7 @@ impl Blocks {
             let statement = flow.statement(code);
             if statement != Statement::Continuation && ended == Some(blocks.all.len()) {
                 number = number.saturating_add(1);
-                let name = number.to_string();
+                let name = flow.unlabelled(blocks.all.last().map_or("", |last| &last.name), number);
                 blocks.all.push(Block { key: Names::key(&name), name, ..<_>::default() });
             }
             for defined in

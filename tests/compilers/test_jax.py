@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -65,6 +66,30 @@ def test_passes_are_those_of_xlas_own_dump(tmp_path):
         for view in (run, irview.passes(tmp_path))
     )
     assert ours == theirs and "fusion" in [step.name for step in run.adding("kind=kLoop").steps()]
+
+
+def test_blame_keeps_two_compilations_apart():
+    with irview.record("jax") as run:
+        jax.jit(lambda x: jnp.sin(x) * 2)(X)
+        jax.jit(lambda x: jnp.cos(x) * 2)(X)
+    first, second = (step.index for step in run.adding("kind=kLoop").steps())
+    makers = re.findall(r"(?m)^(\d+) fusion +│.* (sine|cosine|constant)\(", str(run.blame()))
+    expected = [(first, "sine"), (first, "constant"), (second, "cosine"), (second, "constant")]
+    assert [(int(index), opcode) for index, opcode in makers] == expected
+
+
+def test_a_compilation_with_its_own_dump_folder_is_recorded(tmp_path):
+    lowered = jax.jit(lambda x: layer(x)).lower(X)
+    with pytest.warns(UserWarning, match="dumps nothing to"), irview.record("jax") as run:
+        lowered.compile(compiler_options={"xla_dump_to": str(tmp_path)})
+    assert "fusion" in [step.name for step in run.steps()]
+
+
+def test_a_failure_before_any_pass_is_not_blamed_on_a_cache():
+    with pytest.raises(ZeroDivisionError), irview.record("jax") as run:
+        jax.jit(lambda x: x + 1 / 0)(X)
+    with pytest.raises(irview.Error, match="before the block raised ZeroDivisionError"):
+        run.steps()
 
 
 def test_a_cached_function_is_explained():

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import irview
 import pytest
 import tvm
@@ -21,6 +23,17 @@ def model():
             y = builder.emit_output(relax.op.nn.relu(x + constant))
         builder.emit_func_output(y)
     return builder.get()
+
+
+def test_threads_are_recorded_as_if_they_had_taken_turns():
+    def steps(each):
+        with irview.record("tvm") as run:
+            list(each(lambda f: tvm.compile(f, target="llvm"), [kernel(), kernel()]))
+        return [(step.name, step.stat) for step in run.all().steps()]
+
+    with ThreadPoolExecutor(2) as pool:
+        assert steps(pool.map) == steps(map)
+        assert not pool.submit(lambda: len(PassContext.current().instruments)).result()
 
 
 def test_cprint_prints_what_script_does(capsys):

@@ -154,14 +154,16 @@ impl<'a> Aligner<'a> {
         best
     }
 
-    /// A label counts for nothing if it changed in more than its numbers. It is shown as unchanged,
-    /// so `for.body` must not become `for.body.preheader` only to save a line.
+    /// How many lines are the same beyond doubt. Only to save a line, `for.body` must not pass for
+    /// `for.body.preheader`, nor the result of a `zext` for that of a `urem`.
     fn worth(&self, pairs: &[Sides<u32>]) -> usize {
-        let is_renamed_label = |Sides { old, new }: &Sides<&Instruction>| {
-            old.guide != new.guide
-                && self.partners.names.new.mentions(new).iter().any(|mention| mention.is_label)
+        let is_sure = |lines: &Sides<&Instruction>| {
+            self.partners.in_step(*lines).all(|(names, mentions)| {
+                self.partners.are_kin(names)
+                    && (!mentions.new.is_label || lines.old.guide == lines.new.guide)
+            })
         };
-        pairs.len() - pairs.iter().map(|pair| self.at(*pair)).filter(is_renamed_label).count()
+        pairs.iter().map(|pair| self.at(*pair)).filter(is_sure).count()
     }
 
     /// Aligns by some `feature`, and what that leaves by shape.
@@ -306,9 +308,7 @@ impl<'a> Aligner<'a> {
         let mut ranked = Vec::new();
         for (packed, votes) in votes {
             let Sides { old, new } = self.partners.get(unpack(packed));
-            let is_kin = old.definition.map(|[_, family]| family)
-                == new.definition.map(|[_, family]| family);
-            let rank = u64::from(is_kin) << 34
+            let rank = u64::from(self.partners.are_kin(unpack(packed))) << 34
                 | u64::from(votes) << 2
                 | u64::from(old.definition == new.definition) << 1
                 | u64::from(old.key == new.key);

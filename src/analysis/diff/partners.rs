@@ -61,6 +61,12 @@ impl Partners {
         self.partners.old[pair.old.0 as usize] == Some(pair.new)
     }
 
+    /// Whether two names are defined by the same kind of instruction.
+    pub fn are_kin(&self, pair: Sides<NameId>) -> bool {
+        let Sides { old, new } = self.get(pair);
+        old.definition.map(|[_, family]| family) == new.definition.map(|[_, family]| family)
+    }
+
     /// Whether two names could still become partners. One with no definition here means only
     /// what its text says: in a fragment, `sub %1, %2` is not `sub %2, %1`.
     pub fn are_free(&self, pair: Sides<NameId>) -> bool {

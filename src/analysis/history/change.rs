@@ -107,6 +107,15 @@ impl Change {
         self.functions().filter(|name| !self.is_foreign(Some(name)))
     }
 
+    /// Of those, the ones whose text differs.
+    pub(super) fn changed_functions(&self) -> impl Iterator<Item = &str> {
+        let changed = self.sections.iter().filter(|section| !section.is_identical(self.sides()));
+        changed
+            .filter_map(|section| section.name(self.sides()))
+            .chain(self.owner.as_deref())
+            .filter(|name| !self.is_foreign(Some(name)))
+    }
+
     /// Its own lines on one side, in order.
     pub(super) fn parts(&self, side: Side, picks: Picks) -> Vec<Part> {
         let mut parts = Vec::new();

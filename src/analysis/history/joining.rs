@@ -21,6 +21,7 @@ impl History {
         self.runs.extend(other.runs.iter().map(|run| Run {
             index: indices + run.index,
             epoch: epochs + run.epoch,
+            compilation: indices + run.compilation,
             unit: if run.unit == MODULE && !name.is_empty() { name } else { &run.unit }.into(),
             holder: run.holder.map(|holder| indices + holder),
             other: copy(&run.other),
@@ -31,6 +32,7 @@ impl History {
             // One that comes before all passes is not the state after the history before.
             after: indices + own.after.max(usize::from(indices > 0)),
             epoch: epochs + own.epoch,
+            compilation: indices + own.compilation,
             module: own.module.clone(),
             ..*own
         }));

@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    Change, History, Run, Snapshot, ending,
+    Change, History, MODULE, Run, Snapshot, ending,
     finding::{Finding, Share},
     log::Dump,
     schedule::{Coverage, RunId, Schedule},
@@ -32,6 +32,8 @@ pub(super) struct Ledger<'a> {
     preamble: Vec<Range<usize>>,
     /// The latest run to have begun.
     latest: Option<RunId>,
+    /// As for a [`Run`].
+    compilation: usize,
     log: &'a str,
     /// A pass makes its remarks before the dump after it, so these wait for the next run.
     remarks: Vec<Range<usize>>,
@@ -79,6 +81,7 @@ impl<'a> Ledger<'a> {
             unattributed,
             preamble,
             latest: None,
+            compilation: 0,
             log,
             remarks,
             snapshots,
@@ -100,6 +103,11 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// Takes note that the dumps from here on are of another input.
+    pub fn start_compilation(&mut self) {
+        self.compilation = self.latest.map_or(0, |latest| self.runs[latest].index);
+    }
+
     /// Keeps a dump of whole functions. Its `run` is over, or else has just begun.
     pub fn keep(
         &mut self,
@@ -112,6 +120,7 @@ impl<'a> Ledger<'a> {
         self.snapshots.push(Snapshot {
             after: latest.saturating_sub(usize::from(!is_after)),
             epoch: 0,
+            compilation: self.compilation,
             module: module.clone(),
             is_module,
         });
@@ -128,6 +137,9 @@ impl<'a> Ledger<'a> {
     /// Enters what the dump with this index shows.
     pub fn record(&mut self, index: usize, findings: Vec<Finding>) {
         let (dump, run) = (&self.dumps[index], self.schedule.run_of[index]);
+        if let Some(run) = run {
+            self.runs[run].compilation = self.compilation;
+        }
         let earlier = self.latest;
         self.latest = self.latest.max(run.filter(|run| self.runs[*run].index > 0));
         let is_over = dump.banner.event != Event::Before;
@@ -173,14 +185,24 @@ impl<'a> Ledger<'a> {
         for actor in actors {
             push_new(&mut suspects, actor.run.map_or(UNSEEN, |run| &self.runs[run].pass));
         }
-        let (Run { index, unit, functions, holder, .. }, rows) =
+        let (Run { index, compilation, unit, functions, holder, .. }, rows) =
             (&self.runs[run], &mut self.unattributed[run]);
+        // A dump of the whole module may show what became of other functions than its pass's.
+        let is_on_unit = functions.is_empty()
+            || change.changed_functions().any(|name| functions.iter().any(|own| own == name));
+        let unit = if is_on_unit { unit } else { MODULE };
         match rows.iter_mut().find(|row| row.suspects == suspects) {
-            Some(row) => row.changes.push(change),
+            Some(row) => {
+                row.changes.push(change);
+                if row.unit != unit {
+                    row.unit = MODULE.into();
+                }
+            }
             None => rows.push(Run {
                 index: *index,
                 pass: UNATTRIBUTED.into(),
-                unit: unit.clone(),
+                compilation: *compilation,
+                unit: unit.into(),
                 functions: functions.clone(),
                 holder: *holder,
                 changes: vec![change],

@@ -79,8 +79,9 @@ pub(crate) struct History {
 struct Snapshot {
     /// The index of the last run that was over.
     after: usize,
-    /// As for a [`Run`].
+    /// These two are as for a [`Run`].
     epoch: usize,
+    compilation: usize,
     module: Arc<Module>,
     /// Whether it has all the functions.
     is_module: bool,
@@ -94,6 +95,9 @@ pub(crate) struct Run {
     /// Counts the texts that the history is made of. Inside one, an offset tells which dump is earlier.
     #[cfg_attr(not(feature = "reports"), expect(dead_code, reason = "only reports order dumps"))]
     epoch: usize,
+    /// How many runs came before the compilation that it is a part of. A name in another
+    /// compilation is another function.
+    pub compilation: usize,
     pub pass: String,
     pub unit: String,
     /// The functions that it ran on, as far as the log says.
@@ -176,9 +180,16 @@ impl History {
         let sections = match_functions(Sides { old: &modules.old, new: &module }, None);
         let mut change = Change::new(modules, sections);
         change.is_first = change.modules.old.text().is_empty();
+        let compilation = run.compilation;
         self.runs.push(Run { index, epoch, functions, changes: vec![change], ..run });
         if is_main {
-            self.snapshots.push(Snapshot { after: index, epoch, module, is_module: true });
+            self.snapshots.push(Snapshot {
+                after: index,
+                epoch,
+                compilation,
+                module,
+                is_module: true,
+            });
         }
         Ok(())
     }

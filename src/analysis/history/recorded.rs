@@ -21,6 +21,11 @@ pub(crate) struct RecordedRun {
 }
 
 impl RecordedRun {
+    fn run(&self, holder: Option<usize>, compilation: usize) -> Run {
+        let (pass, unit) = (self.pass.clone(), self.unit.clone());
+        Run { pass, unit, holder, compilation, ..Run::default() }
+    }
+
     fn result(&self) -> &Arc<Module> {
         self.after.as_ref().unwrap_or(&self.before)
     }
@@ -59,14 +64,15 @@ impl History {
         holder: Option<usize>,
         depth: usize,
     ) -> Result<(), Error> {
-        let mut state = "";
+        let (mut state, mut compilation) = ("", 0);
         for recorded in runs {
             if mem::replace(&mut state, recorded.result().text()) != recorded.before.text() {
                 let old = Module::new(recorded.before.language.clone(), String::new()).into();
-                let run = Run { pass: "input".into(), holder, ..Self::run_of(recorded) };
+                compilation = self.runs.len();
+                let run = Run { pass: "input".into(), ..recorded.run(holder, compilation) };
                 self.add(run, Sides { old, new: recorded.before.clone() }, true)?;
             }
-            self.follow(recorded, holder, true, depth)?;
+            self.follow(recorded, recorded.run(holder, compilation), true, depth)?;
         }
         Ok(())
     }
@@ -74,11 +80,11 @@ impl History {
     fn follow(
         &mut self,
         recorded: &RecordedRun,
-        holder: Option<usize>,
+        run: Run,
         is_main: bool,
         depth: usize,
     ) -> Result<(), Error> {
-        let run = Run { holder, ..Self::run_of(recorded) };
+        let compilation = run.compilation;
         let sides =
             |old: &Arc<Module>, new: &Arc<Module>| Sides { old: old.clone(), new: new.clone() };
         if recorded.after.is_none() {
@@ -97,14 +103,19 @@ impl History {
             if old.text() == new.text() {
                 return Ok(());
             }
-            history.add(Run { holder, ..Self::run_of(recorded) }, sides(old, new), is_main)
+            history.add(recorded.run(holder, compilation), sides(old, new), is_main)
         };
         for (inner, is_on_line) in recorded.inner.iter().zip(recorded.main_line()) {
             if inner.unit == recorded.unit {
                 if is_on_line {
                     catch_up(self, mem::replace(&mut state, inner.result()), &inner.before)?;
                 }
-                self.follow(inner, holder, is_main && is_on_line, depth + 1)?;
+                self.follow(
+                    inner,
+                    inner.run(holder, compilation),
+                    is_main && is_on_line,
+                    depth + 1,
+                )?;
             }
         }
         if let Some(after) = &recorded.after {
@@ -112,9 +123,5 @@ impl History {
         }
         let others = recorded.inner.iter().filter(|inner| inner.unit != recorded.unit);
         self.follow_outermost(Vec::from_iter(others).into_iter(), holder, depth + 1)
-    }
-
-    fn run_of(recorded: &RecordedRun) -> Run {
-        Run { pass: recorded.pass.clone(), unit: recorded.unit.clone(), ..Run::default() }
     }
 }

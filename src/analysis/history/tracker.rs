@@ -239,6 +239,7 @@ impl<'a> Tracker<'a> {
             {
                 (self.tree, self.last, self.last_on_group) = (Tree::default(), None, None);
                 self.units.fill(None);
+                self.ledger.start_compilation();
             }
         }
         let pass = dump.banner.pass.hashed();

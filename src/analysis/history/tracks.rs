@@ -7,14 +7,18 @@ use crate::{
     analysis::diff::{Comparison, Descent, Extent, Rules, Section},
     base::{
         Error, Sides,
-        text::{Table, Text},
+        text::{Table, Text, mix},
     },
-    model::{FunctionId, Interval, Module, Part, Reading, pick_names},
+    model::{FunctionId, Interval, Module, Part, Reading, pick_names, symbols::caption_name},
     syntax::Language,
 };
 
 pub(crate) struct Track<'a> {
     pub name: &'a str,
+    /// As for a [`Run`]. There are several if one went on from where another left the function.
+    pub compilations: Vec<usize>,
+    /// Whether another compilation has a function of this name.
+    has_namesake: bool,
     /// Each differs from the one before.
     pub versions: Vec<Version<'a>>,
     /// Whether a dump has two functions of this name, so that it is not known which is which.
@@ -73,37 +77,36 @@ impl History {
         language: &Language,
         queries: &[String],
     ) -> Result<Vec<Track<'_>>, Error> {
-        let (mut tracks, mut indices) = (Vec::<Track>::new(), Table::default());
+        // The index of the track of each name in each compilation, and of the latest in any.
+        let (mut tracks, mut indices, mut latest) =
+            (Vec::<Track>::new(), Table::default(), Table::default());
+        let key = |name: &str, compilation: usize| mix(name.hashed(), compilation as u64);
         let moment = |module: &Module, epoch| (epoch, module.whole.bytes.start);
         for snapshot in
             self.snapshots.iter().filter(|own| own.module.language.name() == language.name())
         {
-            let (module, mut seen) = (&snapshot.module, Table::default());
+            let (module, compilation) = (&snapshot.module, snapshot.compilation);
             for track in tracks.iter_mut().filter(|_| snapshot.is_module) {
-                track.is_alive = false;
+                track.is_alive &= track.compilations.last() != Some(&compilation);
             }
+            let mut seen = Table::default();
             for function in module.function_ids() {
                 let found = module.function(function);
-                let index =
-                    *indices.entry(found.name.hashed()).or_insert(tracks.len() as u32) as usize;
-                if index == tracks.len() {
-                    tracks.push(Track {
-                        name: &found.name,
-                        versions: Vec::new(),
-                        is_ambiguous: false,
-                        is_alive: true,
-                    });
-                }
-                let (track, version) = (
-                    &mut tracks[index],
-                    Version {
-                        module,
-                        function,
-                        moment: moment(module, snapshot.epoch),
-                        changes: Vec::new(),
-                        sightings: Vec::new(),
-                    },
-                );
+                let version = Version {
+                    module,
+                    function,
+                    moment: moment(module, snapshot.epoch),
+                    changes: Vec::new(),
+                    sightings: Vec::new(),
+                };
+                let index = *indices.entry(key(&found.name, compilation)).or_insert_with(|| {
+                    let namesake = latest.get(&found.name.hashed()).map(|index| *index as usize);
+                    let index = Track::start(&mut tracks, namesake, &version);
+                    tracks[index].compilations.push(compilation);
+                    latest.insert(found.name.hashed(), index as u32);
+                    index as u32
+                }) as usize;
+                let track = &mut tracks[index];
                 track.is_alive = true;
                 track.is_ambiguous |= seen.insert(index as u64, 0).is_some();
                 let lines = Interval { first: found.lines.start + 1, last: found.lines.end };
@@ -117,7 +120,8 @@ impl History {
             for change in run.changes.iter().filter(|change| {
                 !change.is_first && change.modules.new.language.name() == language.name()
             }) {
-                for track in change.own_functions().filter_map(|name| indices.get(&name.hashed())) {
+                let track_of = |name| indices.get(&key(name, run.compilation));
+                for track in change.own_functions().filter_map(track_of) {
                     let (versions, shown) = (
                         &mut tracks[*track as usize].versions,
                         moment(&change.modules.new, run.epoch),
@@ -268,6 +272,34 @@ impl<'a> Version<'a> {
 }
 
 impl<'a> Track<'a> {
+    /// The index of the track for a function that a compilation `first` has. It is that of its
+    /// `namesake` in an earlier one, if that left it just so.
+    fn start(tracks: &mut Vec<Self>, namesake: Option<usize>, first: &Version<'a>) -> usize {
+        if let Some(index) = namesake {
+            if tracks[index].versions.last().is_some_and(|last| last.text() == first.text()) {
+                return index;
+            }
+            tracks[index].has_namesake = true;
+        }
+        tracks.push(Self {
+            name: &first.module.function(first.function).name,
+            compilations: Vec::new(),
+            has_namesake: namesake.is_some(),
+            versions: Vec::new(),
+            is_ambiguous: false,
+            is_alive: true,
+        });
+        tracks.len() - 1
+    }
+
+    /// Its name, and which compilation it is in if that is needed.
+    pub fn caption(&self) -> String {
+        match caption_name(self.name) {
+            name if self.has_namesake => format!("{name} (from pass {})", self.compilations[0] + 1),
+            name => name,
+        }
+    }
+
     /// Who made the function, unless it was there from the start.
     pub fn maker(&self) -> Author<'a> {
         let first = &self.versions[0];

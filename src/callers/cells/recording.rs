@@ -1,7 +1,6 @@
 //! Collects passes while a compiler runs in this process.
 
 use std::{
-    collections::HashMap,
     sync::Arc,
     thread::{self, ThreadId},
 };
@@ -17,11 +16,17 @@ use crate::{
 #[derive(Default)]
 pub struct Recording {
     history: Option<History>,
+    /// Each thread's runs are kept together, so that no compilation is cut up by another.
+    threads: Vec<Thread>,
+    latest: Option<Arc<Module>>,
+}
+
+struct Thread {
+    id: ThreadId,
     /// The runs that are over, but not yet in the history.
     done: Vec<RecordedRun>,
-    /// The runs that each thread has begun, from the outside in.
-    open: HashMap<ThreadId, Vec<RecordedRun>>,
-    latest: Option<Arc<Module>>,
+    /// The runs that have begun, from the outside in.
+    open: Vec<RecordedRun>,
 }
 
 impl Recording {
@@ -29,19 +34,27 @@ impl Recording {
     pub fn begin(&mut self, pass: &str, unit: &str, ir: &View) -> Result<(), Error> {
         let (pass, unit, before) = (pass.into(), unit.into(), self.keep(ir)?);
         let run = RecordedRun { pass, unit, before, after: None, inner: Vec::new() };
-        self.open.entry(thread::current().id()).or_default().push(run);
+        self.this_thread().open.push(run);
         Ok(())
     }
 
     /// This thread's latest run of a pass has ended, and so have any inside it. With no IR, it has failed.
     pub fn end(&mut self, pass: &str, ir: Option<&View>) -> Result<(), Error> {
         let after = ir.map(|ir| self.keep(ir)).transpose()?;
-        let open = self.open.entry(thread::current().id()).or_default();
-        if let Some(depth) = open.iter().rposition(|run| run.pass == pass) {
-            open[depth].after = after;
-            close_from(depth, open, &mut self.done);
+        let thread = self.this_thread();
+        if let Some(depth) = thread.open.iter().rposition(|run| run.pass == pass) {
+            thread.open[depth].after = after;
+            thread.close_from(depth);
         }
         Ok(())
+    }
+
+    fn this_thread(&mut self) -> &mut Thread {
+        let id = thread::current().id();
+        match self.threads.iter().rposition(|thread| thread.id == id) {
+            Some(index) => &mut self.threads[index],
+            None => self.threads.push_mut(Thread { id, done: Vec::new(), open: Vec::new() }),
+        }
     }
 
     /// Most passes change nothing, and need no copy.
@@ -59,15 +72,15 @@ impl Recording {
 
     /// The view of it all, unless no pass has run.
     pub fn finish(mut self) -> Result<Option<View>, Error> {
-        for open in self.open.values_mut() {
-            close_from(0, open, &mut self.done);
+        for thread in &mut self.threads {
+            thread.close_from(0);
         }
         self.settle()?;
         Ok(self.history.map(|history| View::of_history(Ok(history))))
     }
 
     fn settle(&mut self) -> Result<(), Error> {
-        let done = std::mem::take(&mut self.done);
+        let done = Vec::from_iter(self.threads.iter_mut().flat_map(|own| own.done.drain(..)));
         if !done.is_empty() {
             self.append("", &History::of_recorded(&done)?);
         }
@@ -80,10 +93,12 @@ impl Recording {
     }
 }
 
-fn close_from(depth: usize, open: &mut Vec<RecordedRun>, done: &mut Vec<RecordedRun>) {
-    while open.len() > depth
-        && let Some(run) = open.pop()
-    {
-        open.last_mut().map_or(&mut *done, |outer| &mut outer.inner).push(run);
+impl Thread {
+    fn close_from(&mut self, depth: usize) {
+        while self.open.len() > depth
+            && let Some(run) = self.open.pop()
+        {
+            self.open.last_mut().map_or(&mut self.done, |outer| &mut outer.inner).push(run);
+        }
     }
 }

@@ -21,10 +21,14 @@ pub(crate) trait Flow {
         false
     }
 
-    /// What a line starts, in a language where a block that follows a terminator needs no label,
-    /// and takes the next number.
+    /// What a line starts, in a language where a block that follows a terminator needs no label.
     fn statement(&self, _code: &str) -> Statement {
         Statement::Continuation
+    }
+
+    /// The name of such a block, given that of the one before and the next free number.
+    fn unlabelled(&self, _previous: &str, number: u64) -> String {
+        number.to_string()
     }
 
     /// Whether a line, which is no brace, only ends the function.

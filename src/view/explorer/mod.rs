@@ -35,7 +35,7 @@ struct Step<'a> {
 }
 
 /// Finds a function's track, and its index.
-type Find<'f, 't> = dyn Fn(&Language, &str) -> Option<(usize, &'t Versions)> + 'f;
+type Find<'f, 't> = dyn Fn(&Language, &str, &Run) -> Option<(usize, &'t Versions)> + 'f;
 
 fn pen(theme: &Theme) -> Pen {
     let pen = Pen::new(Renderer::markup(theme.clone(), Medium::Html));
@@ -56,10 +56,13 @@ impl<'a> Passes<'a> {
     pub fn explore(&'a self, theme: &Theme) -> Explorer {
         let (tracks, mut pools): (Vec<_>, Vec<_>) =
             Versions::all(self.selection.history, self.options, theme).into_iter().unzip();
-        let track_of: Table = tracks.iter().map(|track| track.key).zip(0..).collect();
-        let find = |language: &Language, name: &str| {
+        let mut track_of = Table::default();
+        for (index, track) in (0..).zip(&tracks) {
+            track_of.extend(track.keys.iter().map(|key| (*key, index)));
+        }
+        let find = |language: &Language, name: &str, run: &Run| {
             track_of
-                .get(&Versions::key(language, name))
+                .get(&Versions::key(language, name, run.compilation))
                 .map(|index| (*index as usize, &tracks[*index as usize]))
         };
 
@@ -81,7 +84,7 @@ impl<'a> Passes<'a> {
                     let name = function.as_deref().unwrap_or_default();
                     stop.pack = track.unwrap_or_else(|| {
                         let pool = *pool_of
-                            .entry(Versions::key(language, name))
+                            .entry(Versions::key(language, name, 0))
                             .or_insert(pools.len() as u32)
                             as usize;
                         pools.resize_with(pools.len().max(pool + 1), Pool::default);
@@ -167,7 +170,7 @@ impl<'a> Passes<'a> {
                 comparison.sections.iter().enumerate().filter(|(_, own)| !own.stat().is_empty())
             {
                 let function = section.name.or(change.owner.as_deref());
-                let track = function.and_then(|name| find(language, name));
+                let track = function.and_then(|name| find(language, name, run));
                 let versions = Sides::each(|side| {
                     let module = comparison.modules[side];
                     let text =

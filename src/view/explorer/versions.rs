@@ -25,7 +25,8 @@ use crate::{
 const MOST_BLOCKS: usize = 150;
 
 pub(super) struct Versions {
-    pub key: u64,
+    /// One for each compilation that it is in.
+    pub keys: Vec<u64>,
     all: Vec<Drawn>,
 }
 
@@ -48,8 +49,8 @@ struct Artist<'a> {
 }
 
 impl Versions {
-    pub fn key(language: &Language, function: &str) -> u64 {
-        mix(language.name().hashed(), function.hashed())
+    pub fn key(language: &Language, function: &str, compilation: usize) -> u64 {
+        mix(mix(language.name().hashed(), function.hashed()), compilation as u64)
     }
 
     /// Those of every function that was asked for, in every language that the log has it in.
@@ -82,7 +83,8 @@ impl Versions {
         track.blame_each(reading, &mut |version, comparison, blames| {
             artist.add(version, comparison, blames)
         });
-        (Self { key: Self::key(&first.module.language, track.name), all: artist.all }, artist.pool)
+        let key = |compilation: &_| Self::key(&first.module.language, track.name, *compilation);
+        (Self { keys: track.compilations.iter().map(key).collect(), all: artist.all }, artist.pool)
     }
 
     /// The version that has this text, as the run with this `index` left it.

@@ -65,7 +65,7 @@ pub(super) fn clear_tracks<'a>(
 ) -> Result<(Vec<Track<'a>>, Option<String>), Error> {
     let (unclear, clear): (Vec<_>, _) =
         history.tracks(functions)?.into_iter().partition(|track| track.is_ambiguous);
-    let names: Vec<_> = unclear.iter().map(|track| caption_name(track.name)).collect();
+    let names: Vec<_> = unclear.iter().map(|track| track.caption()).collect();
     Ok((
         clear,
         (!names.is_empty()).then(|| {
@@ -88,7 +88,10 @@ fn partings(
         Sides { old: Vec::new(), new: Vec::from_iter(new.iter().map(|track| Some(track.name))) };
     let pipelines = Sides::each(|side| Pipelines::new(&histories[side]));
     for track in &old {
-        let Ok(other) = new.binary_search_by_key(&track.name, |other| other.name) else {
+        // Functions of one name are paired in the order of their compilations.
+        let first = new.partition_point(|other| other.name < track.name);
+        let mut namesakes = (first..new.len()).take_while(|other| new[*other].name == track.name);
+        let Some(other) = namesakes.find(|other| alone.new[*other].is_some()) else {
             alone.old.push(Some(track.name));
             continue;
         };
@@ -98,7 +101,7 @@ fn partings(
             same += 1;
             continue;
         };
-        let name = caption_name(track.name);
+        let name = track.caption();
         notices.push(match (parting.old.author, parting.new.author) {
             (Some(Author::Input), Some(Author::Input)) => {
                 format!("{name} differs from its first dump on.")
@@ -191,7 +194,7 @@ impl Report for Blamed {
             let lines = margins.iter().zip(text.whole_lines()).map(|(margin, line)| {
                 prefixed_with_spans(margin, line.content(), &spans, text.offset_of(line))
             });
-            let mut title = caption(caption_name(track.name), Look::Strong);
+            let mut title = caption(track.caption(), Look::Strong);
             title.extend(
                 (!track.is_alive)
                     .then(|| ("  as it was before it was removed".into(), Some(Look::Faint))),

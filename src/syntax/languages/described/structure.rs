@@ -237,6 +237,25 @@ impl Flow for Described {
         true
     }
 
+    /// With no `stop`, nothing would go on to the rest of a block that was cut at a branch.
+    fn statement(&self, code: &str) -> Statement {
+        if code.is_empty() || self.file.stop.is_none() {
+            Statement::Continuation
+        } else if matches(&self.file.branch, code) || matches(&self.file.stop, code) {
+            Statement::Terminator
+        } else {
+            Statement::Other
+        }
+    }
+
+    /// `loop+1` and `loop+2` follow `loop`, as in assembly.
+    fn unlabelled(&self, previous: &str, _: u64) -> String {
+        let counted =
+            previous.cut_last("+").and_then(|(name, count)| Some((name, count.parse().ok()?)));
+        let (name, count): (_, usize) = counted.unwrap_or((previous, 0));
+        format!("{name}+{}", count.saturating_add(1))
+    }
+
     fn is_closing(&self, line: &str) -> bool {
         line.indentation() == 0 && matches(&self.file.end, line.trimmed())
     }
