@@ -42,10 +42,13 @@ class Recording(View):
             raise RuntimeError(
                 "import TVM, JAX, Triton or Numba before record(), or name one: record('jax')"
             )
-        with ExitStack() as undo:
+        # Hooks go on adding to this while they record.
+        self._undo = ExitStack()
+        with ExitStack() as if_failed:
+            if_failed.push(self._undo)
             for name in self._hooked:
-                getattr(_hooks, name)(import_module(name), self._passes, undo)
-            self._undo = undo.pop_all()
+                getattr(_hooks, name)(import_module(name), self._passes, self._undo)
+            if_failed.pop_all()
         Recording._current = self
         return self
 
