@@ -1,11 +1,14 @@
 """Fixtures for tests against the real hosts. tests/run installs them and puts them on PATH."""
 
+import json
 import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import DEP, Kernel
+from support import DEP, ROOT, Kernel
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -40,3 +43,11 @@ def browser():
         yield playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, names)))
         )
+
+
+@pytest.fixture(scope="session")
+def crates():
+    """The folder of each crate that irview depends on, as third-party code to compile."""
+    command = ["cargo", "metadata", "--locked", "--format-version=1", f"-m{ROOT}/Cargo.toml"]
+    packages = json.loads(subprocess.check_output(command))["packages"]
+    return {package["name"]: Path(package["manifest_path"]).parent for package in packages}

@@ -172,20 +172,30 @@ pub(crate) fn newly_missed<'a>(
     new
 }
 
-/// The number of the line of `module` that each remark is about, if there is one.
-pub(crate) fn place(module: &Module, remarks: &[Remark]) -> Result<Vec<Option<usize>>, Error> {
+/// The line of a module that a remark is about.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub line: usize,
+    /// Whether it may be about a copy of that code in another function instead.
+    pub is_doubtful: bool,
+}
+
+/// The place of each remark, if it has one.
+pub(crate) fn place(module: &Module, remarks: &[Remark]) -> Result<Vec<Option<Place>>, Error> {
     let name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let place =
         |function: &str, file: &str, line, column| key(&[function, &name(file)], &[line, column]);
-    let mut firsts = Table::default();
+    let (mut firsts, mut shared) = (Table::default(), Table::default());
     for function in module.functions() {
         module.locate(&Part::of(function), &mut |part, chain| {
             for Location { file, line, column } in chain {
                 for own in [&*function.name, ""] {
                     for column in [*column, 0] {
-                        firsts
-                            .entry(place(own, file.path, *line, column))
-                            .or_insert(part.first_line as u32);
+                        let place = place(own, file.path, *line, column);
+                        let first = *firsts.entry(place).or_insert(part.first_line as u32);
+                        shared.extend(
+                            ((first as usize) <= function.lines.start).then_some((place, 0)),
+                        );
                     }
                 }
             }
@@ -194,12 +204,11 @@ pub(crate) fn place(module: &Module, remarks: &[Remark]) -> Result<Vec<Option<us
     // The instruction itself may be gone, and its function may have been inlined.
     let find = |own: &Remark| {
         let tries = [(own.function, own.column), (own.function, 0), ("", own.column), ("", 0)];
-        tries
-            .iter()
-            .find_map(|(function, column)| {
-                firsts.get(&place(function, own.file, own.line, *column))
-            })
-            .map(|line| *line as usize)
+        tries.iter().find_map(|(function, column)| {
+            let place = place(function, own.file, own.line, *column);
+            let line = *firsts.get(&place)? as usize;
+            Some(Place { line, is_doubtful: shared.contains_key(&place) })
+        })
     };
     if firsts.is_empty() { Err(Error::NoLocations) } else { Ok(remarks.iter().map(find).collect()) }
 }

@@ -72,8 +72,7 @@ pub(super) fn blocks(module: &Module, language: &dyn Steps, part: &Part, body: &
             0 => language.block_name(named.0),
             later => format!("{}+{later}", language.block_name(named.0)),
         };
-        let is_unknown = |at: &usize| computed.binary_search(at).is_ok() && tables[*at].is_empty();
-        let exits = range.clone().filter(is_unknown).map(|_| Exit::Computed).collect();
+        let exits = range.clone().filter_map(|at| code.exit(at, &tables)).collect();
         all.push(Block { name, pieces, exits, ..<_>::default() });
     }
     Blocks { all, edges: code.edges(&tables) }
@@ -93,6 +92,20 @@ impl<'a> Code<'a> {
                 _ => None,
             }
         })
+    }
+
+    /// A jump to a symbol is a tail call. One to a local label may be to the function's cold part.
+    fn exit(&self, at: usize, tables: &[Vec<(usize, usize)>]) -> Option<Exit> {
+        match &self.steps[at].action {
+            Action::Computed { .. } if tables[at].is_empty() => Some(Exit::Computed),
+            Action::Jump { branches, .. } => {
+                let mut targets = branches.iter().filter_map(|branch| branch.target);
+                let lost =
+                    targets.find(|own| own.starts_with(".L") && self.target(own, at).is_none());
+                Some(Exit::Missing(lost?.into()))
+            }
+            _ => None,
+        }
     }
 
     /// After a function comes a table of rows: where some calls start, their length, and their handler.
@@ -140,11 +153,13 @@ impl<'a> Code<'a> {
         self.blocks = vec![(0..0, "")];
         // The last instruction of the block so far, whether anything jumps to it, and whether its name is settled.
         let (mut last, mut is_reached, mut is_named) = (None, false, false);
+        // Whether the compiler has said that this block starts, so that it counts even if it is empty.
+        let mut is_declared = false;
         for (at, step) in self.steps.iter().enumerate() {
             let is_leader = is_target[at] || step.starts_block;
             let is_instruction = !matches!(step.action, Action::Nothing | Action::Data { .. });
             let is_cut = match (last, &step.action) {
-                (None, _) => false,
+                (None, _) => is_declared && step.starts_block,
                 _ if is_leader => true,
                 // Nothing runs on to here, so the label is what some table names.
                 (Some(&Action::Jump { may_go_on: false, .. }), _) if step.label.is_some() => true,
@@ -169,6 +184,7 @@ impl<'a> Code<'a> {
                 }
             }
             is_reached |= is_target[at];
+            is_declared = is_declared && !is_cut || step.starts_block;
             last = if is_instruction { Some(&step.action) } else { last };
         }
         if last.is_none() && !is_reached && self.blocks.len() > 1 {

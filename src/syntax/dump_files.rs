@@ -13,6 +13,8 @@ pub(crate) struct DumpFile {
     pub pass: String,
     /// Whether passes with no dump may have run since the file before.
     pub follows_unseen: bool,
+    /// Whether it is of another source file than the one before, and its content does not say so.
+    pub starts_input: bool,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -89,6 +91,7 @@ impl DumpFile {
             event: Event::After,
             pass: unnumbered.unwrap_or(stem).into(),
             follows_unseen: false,
+            starts_input: false,
         }
     }
 
@@ -186,6 +189,7 @@ fn gcc(file: DumpFile, name: &str) -> Option<DumpFile> {
 fn gcc_gaps(files: &mut [DumpFile]) {
     let has_all = files.iter().any(|file| file.pass == "lower");
     for at in 1..files.len() {
+        files[at].starts_input = files[at].order[0] != files[at - 1].order[0];
         let gap = files[at].number(1).abs_diff(files[at - 1].number(1));
         files[at].follows_unseen = gap > 1 && (!has_all || files[at].pass.starts_with("fixup_cfg"));
     }

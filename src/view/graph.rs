@@ -101,6 +101,13 @@ impl<'a> Cfg<'a> {
             description +=
                 &format!(", and {} whose targets the text does not show", counted(unknown, "jump"));
         }
+        let mut is_reached = vec![false; blocks.len()];
+        for link in &graph.links {
+            is_reached[link.to] = true;
+        }
+        if let unreached @ 1.. = is_reached.iter().skip(1).filter(|own| !**own).count() {
+            description += &format!("; the text shows no way into {}", counted(unreached, "block"));
+        }
         Picture { graph, function: self.function, description, blocks, changed, table }
     }
 

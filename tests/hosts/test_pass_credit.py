@@ -4,15 +4,13 @@ The programs are third-party code from the crates that irview depends on. The tr
 -print-changed, which for IR compares the whole module before and after each pass.
 """
 
-import json
 import re
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
-from support import ROOT, irview
+from support import irview
 
 BANNER = re.compile(
     r"(?m)^\*\*\* IR (?:Dump After|Deleted After|Pass) (?P<name>.*?)(?: on (?P<unit>.*?))?"
@@ -36,13 +34,6 @@ class Row:
 
 def run(*command, text=None):
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True)
-
-
-@pytest.fixture(scope="module")
-def crates():
-    metadata = run("cargo", "metadata", "--locked", "--format-version=1", f"-m{ROOT}/Cargo.toml")
-    packages = json.loads(metadata.stdout)["packages"]
-    return {package["name"]: Path(package["manifest_path"]).parent for package in packages}
 
 
 def unoptimised(*options):

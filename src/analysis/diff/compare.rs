@@ -177,6 +177,7 @@ impl<'a> Comparison<'a> {
             self.omissions
                 .push(if is_debug { "debug information" } else { "what --simplify hides" }.into());
         }
+        self.omissions.extend(self.modules.new.structure().unshown().map(String::from));
         if self.rules.reading.ignores_registers {
             self.omissions.push("the choice of registers, and offsets on the stack".into());
         }

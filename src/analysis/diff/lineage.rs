@@ -43,12 +43,18 @@ impl Comparison<'_> {
             structure.operation(code).map_or(0, |operation| operation.opcode.hashed())
         };
         let clues = Sides::each(|side| self.clues(side, &loose[side], &|line| opcode(side, line)));
-        let keys = [0, 1, 2, 3].map(|which| {
+        // Once registers have taken the place of all names, an opcode is the only clue left.
+        let has_values =
+            |side: Side| self.partners.names[side].all.iter().any(|name| name.kind == Kind::Value);
+        let count = if has_values(Side::Old) && !has_values(Side::New) { 5 } else { 4 };
+        let keys = [0, 1, 2, 3, 4].map(|which| {
             let clues = &clues;
             move |side: Side, at: usize| clues[side][at][which]
         });
-        let partners =
-            pair_up(Sides::each(|side| loose[side].len()), &keys.each_ref().map(|key| key as _));
+        let partners = pair_up(
+            Sides::each(|side| loose[side].len()),
+            &keys.each_ref().map(|key| key as _)[..count],
+        );
         for (new, old) in loose.new.iter().zip(partners) {
             if let Some(old) = old.map(|old| loose.old[old].line as usize) {
                 (descents[new.line as usize], is_taken[old]) = (Descent::Changed(old), true);
@@ -70,13 +76,13 @@ impl Comparison<'_> {
 
     /// For each instruction with no equal in its place, hashes that it may share with the one that
     /// it was, best first: all that it computes, its opcode and users, its opcode and operands,
-    /// and a shape that no other has.
+    /// a shape that no other has, and its opcode.
     fn clues(
         &self,
         side: Side,
         loose: &[&Instruction],
         opcode: &dyn Fn(usize) -> u64,
-    ) -> Vec<[u64; 4]> {
+    ) -> Vec<[u64; 5]> {
         let names = &self.partners.names[side];
         // A name with no partner is known by what defines it, so a whole chain can move.
         let (mut meanings, mut shapes) = (vec![0; names.all.len()], Table::default());
@@ -112,6 +118,7 @@ impl Comparison<'_> {
                 users,
                 operands,
                 if shapes[&own.shape] == 1 { own.shape } else { unlike_any },
+                opcode,
             ]);
         }
         clues

@@ -32,7 +32,8 @@ impl History {
         text: &Arc<String>,
         files: &[(DumpFile, Language, Part)],
     ) -> Result<Self, Error> {
-        let mut dumps = Vec::new();
+        // A file may have no function, and so no dump.
+        let (mut dumps, mut starts_input) = (Vec::new(), false);
         for (file, language, whole) in files {
             let banner = Banner {
                 follows_unseen: file.follows_unseen,
@@ -50,10 +51,13 @@ impl History {
                     (Banner { form: Some(Form::Module("")), ..banner }, vec![whole.clone()])
                 }
             };
+            starts_input |= file.starts_input;
             for ir in parts {
                 let (start, other) =
                     (if dumps.is_empty() { 0 } else { ir.bytes.start }, ir.bytes.end..ir.bytes.end);
-                let (banner, language) = (banner.clone(), language.clone());
+                let starts_input = std::mem::take(&mut starts_input);
+                let (banner, language) =
+                    (Banner { starts_input, ..banner.clone() }, language.clone());
                 dumps.push(Dump {
                     banner,
                     start,

@@ -230,17 +230,14 @@ impl<'a> Tracker<'a> {
     /// Reads a dump of a module, a place or some functions.
     fn read_whole(&mut self, moment: Moment, module: Arc<Module>, form: Form) {
         let Moment { dump, run, .. } = moment;
-        if let Form::Module(name) = form {
-            let is_other = |root: NodeId| {
-                self.tree.nodes[root].identity != Identity::new(Identity::WHOLE, name)
-            };
-            if dump.banner.event == Event::Start
-                || self.tree.module(&dump.language).is_some_and(is_other)
-            {
-                (self.tree, self.last, self.last_on_group) = (Tree::default(), None, None);
-                self.units.fill(None);
-                self.ledger.start_compilation();
-            }
+        let is_other_module = matches!(form, Form::Module(name) if dump.banner.event == Event::Start
+        || self.tree.module(&dump.language).is_some_and(|root| {
+            self.tree.nodes[root].identity != Identity::new(Identity::WHOLE, name)
+        }));
+        if is_other_module || dump.banner.starts_input {
+            (self.tree, self.last, self.last_on_group) = (Tree::default(), None, None);
+            self.units.fill(None);
+            self.ledger.start_compilation();
         }
         let pass = dump.banner.pass.hashed();
         let repeated = self.last.take().filter(|(last, _)| last.text() == module.text());

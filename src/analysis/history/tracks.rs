@@ -58,33 +58,39 @@ pub(crate) struct Blame<'a> {
 type Visit<'v, 'a> = dyn FnMut(&Version<'a>, &Comparison<'a>, &[Blame<'a>]) + 'v;
 
 impl History {
-    /// The tracks of the functions that `queries` pick, or of all.
+    /// The tracks of the functions that `queries` pick, or of all. A backend goes on in a language
+    /// of its own, in which a function has another track.
     pub fn tracks(&self, queries: &[String]) -> Result<Vec<Track<'_>>, Error> {
-        self.tracks_in(&self.language, queries)
+        let mut languages = vec![self.language.name()];
+        for name in self.snapshots.iter().map(|own| own.module.language.name()) {
+            if !languages.contains(&name) {
+                languages.push(name);
+            }
+        }
+        let mut tracks = Vec::from_iter(languages.iter().flat_map(|name| self.tracks_in(name)));
+        if tracks.is_empty() {
+            return Err(Error::NoWholeDumps);
+        }
+        let (mut names, mut seen, mut picked) = (Vec::new(), Table::default(), Table::default());
+        for track in &tracks {
+            names.extend(seen.insert(track.name.hashed(), 0).is_none().then_some((0, track.name)));
+        }
+        for query in queries {
+            picked.extend(
+                pick_names(&names, query)?.into_iter().map(|index| (names[index].1.hashed(), 0)),
+            );
+        }
+        tracks.retain(|track| queries.is_empty() || picked.contains_key(&track.name.hashed()));
+        Ok(tracks)
     }
 
-    /// A backend goes on in a language of its own.
-    #[cfg(feature = "pages")]
-    pub fn languages(&self) -> Vec<&Language> {
-        let mut all: Vec<_> = self.snapshots.iter().map(|own| &own.module.language).collect();
-        all.sort_by_key(|language| language.name());
-        all.dedup_by_key(|language| language.name());
-        all
-    }
-
-    pub fn tracks_in(
-        &self,
-        language: &Language,
-        queries: &[String],
-    ) -> Result<Vec<Track<'_>>, Error> {
+    fn tracks_in(&self, language: &str) -> Vec<Track<'_>> {
         // The index of the track of each name in each compilation, and of the latest in any.
         let (mut tracks, mut indices, mut latest) =
             (Vec::<Track>::new(), Table::default(), Table::default());
         let key = |name: &str, compilation: usize| mix(name.hashed(), compilation as u64);
         let moment = |module: &Module, epoch| (epoch, module.whole.bytes.start);
-        for snapshot in
-            self.snapshots.iter().filter(|own| own.module.language.name() == language.name())
-        {
+        for snapshot in self.snapshots.iter().filter(|own| own.module.language.name() == language) {
             let (module, compilation) = (&snapshot.module, snapshot.compilation);
             for track in tracks.iter_mut().filter(|_| snapshot.is_module) {
                 track.is_alive &= track.compilations.last() != Some(&compilation);
@@ -117,9 +123,11 @@ impl History {
             }
         }
         for run in &self.runs {
-            for change in run.changes.iter().filter(|change| {
-                !change.is_first && change.modules.new.language.name() == language.name()
-            }) {
+            for change in run
+                .changes
+                .iter()
+                .filter(|change| !change.is_first && change.modules.new.language.name() == language)
+            {
                 let track_of = |name| indices.get(&key(name, run.compilation));
                 for track in change.own_functions().filter_map(track_of) {
                     let (versions, shown) = (
@@ -136,18 +144,7 @@ impl History {
                 }
             }
         }
-        if tracks.is_empty() {
-            return Err(Error::NoWholeDumps);
-        }
-        let (names, mut picked) =
-            (Vec::from_iter(tracks.iter().map(|track| (0, track.name))), Table::default());
-        for query in queries {
-            picked.extend(
-                pick_names(&names, query)?.into_iter().map(|index| (names[index].1.hashed(), 0)),
-            );
-        }
-        tracks.retain(|track| queries.is_empty() || picked.contains_key(&track.name.hashed()));
-        Ok(tracks)
+        tracks
     }
 
     /// The IR after the run with this index, and what must be said of it.
@@ -292,12 +289,20 @@ impl<'a> Track<'a> {
         tracks.len() - 1
     }
 
-    /// Its name, and which compilation it is in if that is needed.
-    pub fn caption(&self) -> String {
-        match caption_name(self.name) {
-            name if self.has_namesake => format!("{name} (from pass {})", self.compilations[0] + 1),
-            name => name,
+    pub fn language(&self) -> &'a Language {
+        &self.versions[0].module.language
+    }
+
+    /// Its name, and what tells it from other tracks of that name in the `history`.
+    pub fn caption(&self, history: &History) -> String {
+        let mut caption = caption_name(self.name);
+        if self.language().name() != history.language.name() {
+            caption += &format!(" in {}", self.language().title());
         }
+        if self.has_namesake {
+            caption += &format!(" (from pass {})", self.compilations[0] + 1);
+        }
+        caption
     }
 
     /// Who made the function, unless it was there from the start.

@@ -78,6 +78,8 @@ pub(crate) struct Banner<'a> {
     pub changes_callers: bool,
     /// Whether passes with no dump may have run since the last one.
     pub follows_unseen: bool,
+    /// Whether it is the first of another source file, if its dump cannot tell.
+    pub starts_input: bool,
     /// How much its dump shows, if the dump itself cannot tell.
     pub form: Option<Form<'a>>,
 }
@@ -149,6 +151,7 @@ impl<'a> Banner<'a> {
             runs: None,
             changes_callers: false,
             follows_unseen: false,
+            starts_input: false,
             form: None,
         }
     }

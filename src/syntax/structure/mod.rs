@@ -63,6 +63,11 @@ pub(crate) trait Structure: Sync {
         false
     }
 
+    /// What a program has that such a text never shows, and so no diff compares.
+    fn unshown(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether a text names some block from outside its function.
     fn has_block_addresses(&self, _text: &str) -> bool {
         false

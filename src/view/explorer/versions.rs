@@ -55,10 +55,7 @@ impl Versions {
 
     /// Those of every function that was asked for, in every language that the log has it in.
     pub fn all(history: &History, options: &Options, theme: &Theme) -> Vec<(Self, Pool)> {
-        let mut tracks = Vec::new();
-        for language in history.languages() {
-            tracks.extend(history.tracks_in(language, &options.functions).unwrap_or_default());
-        }
+        let mut tracks = history.tracks(&options.functions).unwrap_or_default();
         tracks.retain(|track| !track.is_ambiguous);
         // Debug information is renumbered by every pass, and would only blur the trail.
         let plain = Options {

@@ -65,7 +65,7 @@ pub(super) fn clear_tracks<'a>(
 ) -> Result<(Vec<Track<'a>>, Option<String>), Error> {
     let (unclear, clear): (Vec<_>, _) =
         history.tracks(functions)?.into_iter().partition(|track| track.is_ambiguous);
-    let names: Vec<_> = unclear.iter().map(|track| track.caption()).collect();
+    let names: Vec<_> = unclear.iter().map(|track| track.caption(history)).collect();
     Ok((
         clear,
         (!names.is_empty()).then(|| {
@@ -79,11 +79,20 @@ fn partings(
     options: &Options,
 ) -> Result<(Sides<Arc<Module>>, Vec<String>), Error> {
     let functions = &options.functions;
-    let (old, unclear) = clear_tracks(&histories.old, functions)?;
+    let (mut old, unclear) = clear_tracks(&histories.old, functions)?;
     let (mut new, _) = clear_tracks(&histories.new, functions)?;
+    // A diff is of one language.
+    let is_later = |track: &Track| track.language().name() != histories.old.language.name();
+    let later = old
+        .iter()
+        .chain(&new)
+        .find(|track| is_later(track))
+        .map(|track| format!("Not compared: the passes on {}.", track.language().title()));
+    old.retain(|track| !is_later(track));
+    new.retain(|track| !is_later(track));
     new.sort_by_key(|track| track.name);
     let (mut texts, mut notices, mut same) =
-        (Sides::<String>::default(), Vec::from_iter(unclear), 0);
+        (Sides::<String>::default(), Vec::from_iter(unclear.into_iter().chain(later)), 0);
     let mut alone =
         Sides { old: Vec::new(), new: Vec::from_iter(new.iter().map(|track| Some(track.name))) };
     let pipelines = Sides::each(|side| Pipelines::new(&histories[side]));
@@ -101,7 +110,7 @@ fn partings(
             same += 1;
             continue;
         };
-        let name = track.caption();
+        let name = track.caption(&histories.old);
         notices.push(match (parting.old.author, parting.new.author) {
             (Some(Author::Input), Some(Author::Input)) => {
                 format!("{name} differs from its first dump on.")
@@ -194,7 +203,7 @@ impl Report for Blamed {
             let lines = margins.iter().zip(text.whole_lines()).map(|(margin, line)| {
                 prefixed_with_spans(margin, line.content(), &spans, text.offset_of(line))
             });
-            let mut title = caption(track.caption(), Look::Strong);
+            let mut title = caption(track.caption(&self.0), Look::Strong);
             title.extend(
                 (!track.is_alive)
                     .then(|| ("  as it was before it was removed".into(), Some(Look::Faint))),

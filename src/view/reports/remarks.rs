@@ -6,7 +6,7 @@ use super::caption;
 use crate::{
     analysis::{
         diff::Stat,
-        remarks::{self, Remark},
+        remarks::{self, Place, Remark},
         source::{Sources, is_library},
     },
     base::{
@@ -78,9 +78,11 @@ fn notes(module: &Module, text: &str) -> Result<(Vec<Note>, Option<String>), Err
     let (mut notes, mut symbols) = (Vec::new(), Symbols::default());
     for run in placed.chunk_by(|a, b| a.0 == b.0) {
         let own = remarks::merged(run.iter().map(|(_, remark)| remark.clone()).collect());
+        let Place { line, is_doubtful } = run[0].0;
+        let doubt = if is_doubtful { " (here, or in another function with this code)" } else { "" };
         notes.extend(own.iter().map(|(remark, count)| Note {
-            line: run[0].0,
-            text: remark.describe(*count, &mut symbols),
+            line,
+            text: remark.describe(*count, &mut symbols) + doubt,
         }));
     }
     Ok((

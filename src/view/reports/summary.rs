@@ -177,7 +177,7 @@ impl Report for OfPasses {
                     changes.push(Change { json: json!({ "pass": label }), label, censuses, stat });
                 }
             }
-            let mut title = caption(track.caption(), Look::Strong);
+            let mut title = caption(track.caption(&self.0), Look::Strong);
             title.push((
                 format!(
                     "  {}",

@@ -7,18 +7,22 @@ impl Steps for Gimple {
     fn step<'a>(&self, lines: &[&'a str], at: usize) -> Step<'a> {
         let line = lines[at].trimmed();
         let code = without_location(line);
-        if code.ends_with(':') {
-            let label =
-                Some(code.cut(" [").map_or(code, |(label, _)| label).trim_end_matches([' ', ':']));
+        // `-blocks` has `;;   basic block 2, loop depth 0` in place of `<bb 2> :`.
+        if let Some(comment) = code.strip_prefix(";;") {
+            let label = comment.trimmed().strip_prefix("basic block ").map(|own| own.until(","));
+            return Step { label, starts_block: label.is_some(), ..Step::default() };
+        } else if code.ends_with(':') || code.starts_with('<') && code.has(">: [LP ") {
+            let label = Some(id(code.until("[").trim_end_matches([' ', ':'])));
             return Step { label, starts_block: code.starts_with("<bb "), ..Step::default() };
         }
         let above = without_location(lines[at.saturating_sub(1)].trimmed());
-        let target = |text: &'a str| text.until(";");
+        let target = |text: &'a str| id(text.until(";"));
         let action = match code.until(" ;") {
             "else" => Action::Nothing,
             "#" if code.starts_with("# DEBUG") => Action::Nothing,
             _ if !self.is_code(code) => return Step::default(),
             "goto" if code.starts_with("goto _") => Action::Computed { may_go_on: false },
+            "eh_dispatch" => Action::Computed { may_go_on: true },
             "goto" => Action::jump(
                 target(&code["goto ".len()..]),
                 above.starts_with("if (") && !above.has("goto"),
@@ -53,4 +57,13 @@ impl Steps for Gimple {
         // Its indentation stays, for the two ways of an `if`.
         Step { code: lines[at].trim_ascii_end(), action, ..Step::default() }
     }
+
+    fn block_name(&self, label: &str) -> String {
+        if label.is_numbered("") { format!("<bb {label}>") } else { label.into() }
+    }
+}
+
+/// A block goes by its number.
+fn id(label: &str) -> &str {
+    label.strip_prefix("<bb ").map_or(label, |number| number.until(">"))
 }

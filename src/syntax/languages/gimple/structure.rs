@@ -12,7 +12,8 @@ impl Structure for Gimple {
     /// Only the braces of a function are at the margin. A pass's notes may come between
     /// `;; Function f (_Z1fi, …)`, which has the symbol, and the signature.
     fn functions(&self, text: &str) -> Vec<Function> {
-        let (mut functions, mut symbol, mut above) = (Vec::<Function>::new(), None, "");
+        let (mut functions, mut symbol) = (Vec::<Function>::new(), None);
+        let (mut above, mut above_number) = (&text[..0], 0);
         for (number, line) in text.whole_lines().enumerate() {
             let (start, code) = (text.offset_of(line), line.trim_ascii_end());
             if let Some(names) = code.strip_prefix(";; Function ") {
@@ -22,13 +23,13 @@ impl Structure for Gimple {
                     .map(|(_, own)| own.trim_start_matches('*'));
             } else if code == "{"
                 && let Some((before, _)) = above.cut(" (")
-                && !above.starts_with([' ', ';'])
+                && !above.starts_with(';')
             {
                 let name = symbol.or(before.rsplit(' ').next()).unwrap_or(before);
-                let header = start - above.len()..start + line.len();
+                let header = text.offset_of(above)..start + line.len();
                 functions.push(Function {
                     is_complete: false,
-                    ..Function::at(name.into(), header, number - 1)
+                    ..Function::at(name.into(), header, above_number)
                 });
             }
             if let Some(last) =
@@ -40,7 +41,10 @@ impl Structure for Gimple {
                 (last.bytes.end, last.lines.end, last.is_complete) =
                     (start + line.len(), number + 1, code == "}");
             }
-            above = line;
+            // `-eh` puts an indented tree of handlers below the signature.
+            if !line.starts_with(' ') && code != "Eh tree:" {
+                (above, above_number) = (line, number);
+            }
         }
         functions
     }
@@ -143,7 +147,7 @@ impl Structure for Gimple {
         let code = without_location(line);
         (code.ends_with_any(&[";", "%]", "[INV]", "call]", "optimization]"])
             && !is_declaration(code)
-            || code.starts_with_any(&["if (", "switch ("])
+            || code.starts_with_any(&["if (", "switch (", "resx ", "eh_dispatch "])
             || code.has(" = PHI <"))
             && !code.starts_with(";;")
     }

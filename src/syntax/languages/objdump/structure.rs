@@ -14,6 +14,10 @@ impl Structure for Objdump {
         &LEXICON
     }
 
+    fn unshown(&self) -> Option<&'static str> {
+        Some("data and the binding of symbols, which disassembly does not show")
+    }
+
     /// One ends with its last instruction.
     fn functions(&self, text: &str) -> Vec<Function> {
         let (mut functions, mut is_open) = (Vec::<Function>::new(), false);
