@@ -97,6 +97,7 @@ def test_numba_is_recorded_with_what_it_calls():
     ]
     assert any(step.name == "LLVM's module passes" for step in run.steps())
     assert "reconstruct_ssa" in str(run.function("total").blame())
+    assert all(start in str(run.blame()) for start in ["│ def total(", "│ define "])
 
 
 def test_llvmlite_and_xdsl():

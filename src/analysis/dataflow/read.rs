@@ -130,8 +130,13 @@ impl<'r> Reader<'r> {
                 let (own, end) = (mentions, line.offset_of(statement) + statement.len());
                 mentions = &own[own.partition_point(|mention| (mention.start as usize) < end)..];
                 let level = if is_header { 0 } else { depth - *base.get_or_insert(depth) };
-                let level =
-                    (level - isize::from(statement.starts_with('}'))).clamp(0, DEEPEST as isize);
+                // A region's parameters may follow its brace, as in `{ lambda ; a:f32[].`
+                let level = match statement.as_bytes() {
+                    [b'}', ..] => level - 1,
+                    [b'{', _, ..] if !is_header => level + 1,
+                    _ => level,
+                };
+                let level = level.clamp(0, DEEPEST as isize);
                 reader.statement(
                     line,
                     statement,
