@@ -184,7 +184,9 @@ impl<'a> Code<'a> {
                 }
             }
             is_reached |= is_target[at];
-            is_declared = is_declared && !is_cut || step.starts_block;
+            // ARM's jump tables stand in blocks of their own, which never run.
+            let is_data = matches!(step.action, Action::Data { .. });
+            is_declared = is_declared && !is_cut && !is_data || step.starts_block;
             last = if is_instruction { Some(&step.action) } else { last };
         }
         if last.is_none() && !is_reached && self.blocks.len() > 1 {

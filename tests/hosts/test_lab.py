@@ -88,7 +88,9 @@ def lab(kernel, tmp_path_factory):
             outputs = [nbformat.v4.new_output("display_data", ours.run(s).data) for s in sources]
             save(home / f"{name}.ipynb", [new_code_cell(outputs=[output]) for output in outputs])
 
-    flood = [DEP, 'println!("{}", "x".repeat(3_400_000)); irview::cprint("after"); 6 * 7']
+    # As one line, it would take the browser so long that the server gave up on it.
+    text = 'format!("{:x<999}\\n", "").repeat(3400)'
+    flood = [DEP, f'print!("{{}}", {text}); irview::cprint("after"); 6 * 7']
     save(home / "flood.ipynb", [new_code_cell(source) for source in flood])
 
     live = nbformat.read(ROOT / "notebooks/compilers.ipynb", as_version=4)
