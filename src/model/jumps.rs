@@ -153,13 +153,11 @@ impl<'a> Code<'a> {
         self.blocks = vec![(0..0, "")];
         // The last instruction of the block so far, whether anything jumps to it, and whether its name is settled.
         let (mut last, mut is_reached, mut is_named) = (None, false, false);
-        // Whether the compiler has said that this block starts, so that it counts even if it is empty.
-        let mut is_declared = false;
         for (at, step) in self.steps.iter().enumerate() {
             let is_leader = is_target[at] || step.starts_block;
             let is_instruction = !matches!(step.action, Action::Nothing | Action::Data { .. });
             let is_cut = match (last, &step.action) {
-                (None, _) => is_declared && step.starts_block,
+                (None, _) => is_named && step.starts_block && self.language.has_empty_blocks(),
                 _ if is_leader => true,
                 // Nothing runs on to here, so the label is what some table names.
                 (Some(&Action::Jump { may_go_on: false, .. }), _) if step.label.is_some() => true,
@@ -184,9 +182,6 @@ impl<'a> Code<'a> {
                 }
             }
             is_reached |= is_target[at];
-            // ARM's jump tables stand in blocks of their own, which never run.
-            let is_data = matches!(step.action, Action::Data { .. });
-            is_declared = is_declared && !is_cut && !is_data || step.starts_block;
             last = if is_instruction { Some(&step.action) } else { last };
         }
         if last.is_none() && !is_reached && self.blocks.len() > 1 {

@@ -11,6 +11,12 @@ pub(crate) trait Steps {
         label.into()
     }
 
+    /// Whether a block with no instructions is one that runs. In assembly it may be only a jump table,
+    /// or what is left of one that is never reached.
+    fn has_empty_blocks(&self) -> bool {
+        false
+    }
+
     /// What an instruction writes and reads, by which a jump is traced to its table.
     fn transfer(&self, _code: &str) -> Transfer {
         Transfer::default()

@@ -58,6 +58,10 @@ impl Steps for Gimple {
         Step { code: lines[at].trim_ascii_end(), action, ..Step::default() }
     }
 
+    fn has_empty_blocks(&self) -> bool {
+        true
+    }
+
     fn block_name(&self, label: &str) -> String {
         if label.is_numbered("") { format!("<bb {label}>") } else { label.into() }
     }
