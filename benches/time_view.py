@@ -8,7 +8,7 @@ from pathlib import Path
 import irview
 
 text, old = (Path(path).read_text(encoding="utf-8") for path in sys.argv[1:3])
-names = vars(irview) | {"text": text, "old": old}
+names = {name: getattr(irview, name) for name in irview.__all__} | {"text": text, "old": old}
 print(
     statistics.median(timeit.repeat(f"{sys.argv[3]}.to_html()", number=1, repeat=9, globals=names))
 )
